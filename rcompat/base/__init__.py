@@ -1,0 +1,1 @@
+"""R itself: the random stream, factors, sums, printing and conditions."""

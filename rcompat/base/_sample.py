@@ -1,0 +1,180 @@
+"""R's ``sample``. Weighted draws from many items use Walker's (1977) alias method."""
+
+import numbers
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from ._arguments import flag, numeric_vector, whole_number
+from ._call import r_function
+from ._compile import inner, kernel
+from ._draws import KIND, ROUNDING, unif_index, unif_rand
+from ._errors import ArgumentError
+from ._interrupt import check_interrupt
+from ._random import stream
+from ._types import Floats, Ints, State
+
+_LARGEST_POPULATION = 2**31 - 1
+_DISCARD_REPEATS_ABOVE = 10_000_000
+_ALIAS_ABOVE = 200
+
+
+@r_function("base::sample")
+def sample(
+    x: Any, size: int | None = None, replace: bool = False, prob: ArrayLike | None = None
+) -> Any:
+    """R's ``sample``. A single number ``x`` of at least 1 means 1 to ``x``."""
+    if isinstance(x, pd.DataFrame):
+        raise ArgumentError("'x' is a table; sample its rows with sample(len(x)), counted from 1")
+    items = x if isinstance(x, pd.Series | pd.Categorical) else np.atleast_1d(x).ravel("F")
+    first = next(iter(items)) if len(items) == 1 and items.dtype != "category" else None
+    if isinstance(first, numbers.Real) and not isinstance(first, bool) and float(first) >= 1:
+        n = whole_number(first, "x", maximum=_LARGEST_POPULATION, truncate=True)
+        return sample_positions(n, size, replace, prob) + 1
+    return items.take(sample_positions(len(items), size, replace, prob))
+
+
+def sample_positions(
+    n: int, size: int | None = None, replace: bool = False, prob: ArrayLike | None = None
+) -> Ints:
+    """``sample.int(n, size, replace, prob) - 1``."""
+    size = n if size is None else whole_number(size, "size", minimum=0, truncate=True)
+    replace = flag(replace, "replace")
+    if size > n and not replace:
+        raise ArgumentError(
+            f"cannot take a sample of {size} from a population of {n} when 'replace' is False"
+        )
+    if n == 0 and size > 0:
+        raise ArgumentError("cannot sample from an empty population")
+    if prob is not None:
+        return _weighted_positions(_probabilities(prob, n, 1 if replace else size), size, replace)
+    if replace or size < 2:
+        return _with_replacement(stream(), n, size)
+    if n > _DISCARD_REPEATS_ABOVE and size <= n / 2:
+        return _discarding_repeats(n, size)
+    return _from_shrinking_pool(stream(), n, size)
+
+
+def _probabilities(prob: ArrayLike, n: int, needed: int) -> Floats:
+    weights = numeric_vector(prob, "prob", length=n, minimum=0)
+    if np.count_nonzero(weights) < max(needed, 1):
+        raise ArgumentError("too few positive probabilities in 'prob'")
+    return weights / np.cumsum(weights)[-1]  # R adds these in plain doubles, left to right
+
+
+def _weighted_positions(p: Floats, size: int, replace: bool) -> Ints:
+    if replace and np.count_nonzero(len(p) * p > 0.1) > _ALIAS_ABOVE:
+        return _by_alias_table(stream(), p, size)
+    return _by_descending_search(stream(), p, size, replace)
+
+
+def _discarding_repeats(n: int, size: int) -> Ints:
+    picks: dict[int, None] = {}
+    while len(picks) < size:
+        picks.update(dict.fromkeys(_with_replacement(stream(), n, size - len(picks)).tolist()))
+    return np.fromiter(picks, dtype=np.int64)
+
+
+@kernel
+def _with_replacement(state: State, n: int, size: int) -> Ints:
+    picks = np.empty(size, np.int64)
+    for i in range(size):
+        picks[i] = unif_index(state, n)
+    return picks
+
+
+@kernel
+def _from_shrinking_pool(state: State, n: int, size: int) -> Ints:
+    pool, picks = np.empty(n, np.int64), np.empty(size, np.int64)
+    for item in range(n):
+        pool[item] = item
+    for i in range(size):
+        place = unif_index(state, n - i)
+        picks[i] = pool[place]
+        pool[place] = pool[n - i - 1]
+    return picks
+
+
+@inner
+def _sink(p: Floats, items: Ints, place: int, heap_size: int) -> None:
+    value, item = p[place], items[place]
+    while 2 * place + 1 < heap_size:
+        child = 2 * place + 1
+        if child + 1 < heap_size and p[child + 1] < p[child]:
+            child += 1
+        if not value > p[child]:
+            break
+        p[place], items[place] = p[child], items[child]
+        place = child
+    p[place], items[place] = value, item
+
+
+@inner
+def _heapsort_descending(p: Floats, items: Ints) -> None:
+    """The order that this unstable sort gives to equal probabilities shows in R's result."""
+    for place in range(len(p) // 2 - 1, -1, -1):
+        _sink(p, items, place, len(p))
+    for last in range(len(p) - 1, 0, -1):
+        p[0], p[last] = p[last], p[0]
+        items[0], items[last] = items[last], items[0]
+        _sink(p, items, 0, last)
+
+
+@kernel
+def _by_descending_search(state: State, p: Floats, size: int, replace: bool) -> Ints:
+    """Each pick is the first item, by descending p, whose running total reaches the draw."""
+    items, picks = np.empty(len(p), np.int64), np.empty(size, np.int64)
+    for item in range(len(p)):
+        items[item] = item
+    _heapsort_descending(p, items)
+    remaining, mass = len(p), 1.0
+    for i in range(size):
+        check_interrupt()
+        target = mass * unif_rand(state)
+        place, total = 0, p[0]
+        while place < remaining - 1 and target > total:
+            place += 1
+            total += p[place]
+        picks[i] = items[place]
+        if not replace:
+            mass -= p[place]
+            remaining -= 1
+            for later in range(place, remaining):
+                p[later], items[later] = p[later + 1], items[later + 1]
+    return picks
+
+
+@kernel
+def _by_alias_table(state: State, p: Floats, size: int) -> Ints:
+    n = len(p)
+    share, alias, line_up = np.empty(n), np.empty(n, np.int64), np.empty(n, np.int64)
+    needy, donor = 0, n  # needy items line up from the front, donors from the back
+    for item in range(n):
+        share[item], alias[item] = p[item] * n, item
+        if share[item] < 1.0:
+            line_up[needy] = item
+            needy += 1
+        else:
+            donor -= 1
+            line_up[donor] = item
+    for served in range(n - 1 if needy else 0):
+        if donor == n:
+            break
+        alias[line_up[served]] = line_up[donor]
+        share[line_up[donor]] += share[line_up[served]] - 1.0
+        if share[line_up[donor]] < 1.0:
+            donor += 1
+
+    picks = np.empty(size, np.int64)
+    for i in range(size):
+        if state[KIND] == ROUNDING:
+            spot = n * unif_rand(state)
+            item = int(spot)
+            kept = spot < share[item] + item
+        else:
+            item = unif_index(state, n)
+            kept = unif_rand(state) < share[item]
+        picks[i] = item if kept else alias[item]
+    return picks
