@@ -144,7 +144,7 @@ def cat(*items: Any, sep: str = " ") -> str:
 def format_c(
     values: Any, digits: int | None = None, *, width: int = 0, format: str = "g", flag: str = ""
 ) -> list[str]:
-    """R's `formatC` of numbers, for the formats "d", "f", "e", "E", "g" and "G"."""
+    """R's `formatC` of numbers, for the formats d, f, e and g and the flags "+" and "-"."""
     width = width or digits or 0
     if format == "d":
         format, digits = "f", 0

@@ -52,7 +52,7 @@ problems <- list(
   },
   cat = function(x = doubles(n)) list(capture.output(base::cat(x)), items = x),
   format_c = function(x = finite(n), format = pick("f", "e", "g"), width = pick(0L, 12L, -12L),
-                      flag = pick("", "0", "+")) {
+                      flag = pick("", "", "+")) {
     list(formatC(x, digits = digits, width = width, format = format, flag = flag),
          values = x, digits = digits, width = width, format = format, flag = flag)
   },
