@@ -1,0 +1,1 @@
+"""Nearest neighbours, learning vector quantisation and self-organising maps: R's package class."""
