@@ -53,6 +53,11 @@ def set_collation(order: str) -> None:
     _code_point_order = order == "C"
 
 
+def collation() -> str:
+    """The order that `set_collation` last chose."""
+    return "C" if _code_point_order else "ICU"
+
+
 def sorted_labels(labels: Iterable[str]) -> list[str]:
     """R's ``sort`` of text."""
     return sorted(labels, key=collation_key)

@@ -1,0 +1,1 @@
+"""One call on both sides, compared step by step."""

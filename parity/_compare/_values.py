@@ -1,0 +1,132 @@
+"""The distance between a Python value and R's, as `describe` in values.R reports it."""
+
+import keyword
+import math
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rcompat.base._columns import Factor, as_column
+from rcompat.base._labels import label
+
+
+@dataclass(frozen=True)
+class Difference:
+    """``size`` is infinite where the two differ in more than a number's value."""
+
+    size: float = 0.0
+    where: str = ""
+
+
+def difference(python: Any, r: Any, limit: float, floor: float = 0.0) -> Difference:
+    """The largest difference, and the first place at which it is beyond ``limit``."""
+    if python is None or r is None:
+        if python is None and r is None:
+            return Difference()
+        return _unlike("the value", *("NULL" if side is None else "set" for side in (python, r)))
+    if "items" in r:
+        return _combined(_list_differences(python, r, limit, floor), limit)
+    return _label_difference(python, r) or _cell_difference(python, r, limit, floor)
+
+
+def text_difference(python: str, r: str) -> Difference:
+    ours, theirs = python.rstrip("\n").split("\n"), r.rstrip("\n").split("\n")
+    return _sequence_difference("line", ours, theirs) or Difference()
+
+
+def _unlike(what: str, python: Any, r: Any) -> Difference:
+    return Difference(math.inf, f"{what} is {python} in Python, {r} in R")
+
+
+def _sequence_difference(what: str, python: list[Any], r: list[Any]) -> Difference | None:
+    for place, (ours, theirs) in enumerate(zip(python, r), start=1):
+        if ours != theirs:
+            return _unlike(f"{what} {place}", repr(ours), repr(theirs))
+    return None if len(python) == len(r) else _unlike(f"the {what} count", len(python), len(r))
+
+
+def _combined(differences: Iterable[Difference], limit: float) -> Difference:
+    found = list(differences)
+    first = next((item.where for item in found if item.size > limit), "")
+    return Difference(max((item.size for item in found), default=0.0), first)
+
+
+def _list_differences(python: Any, r: Any, limit: float, floor: float) -> Iterator[Difference]:
+    names = r["names"] or [str(place + 1) for place in range(len(r["items"]))]
+    if isinstance(python, pd.DataFrame | Mapping):
+        keys, items = [label(key) for key, _ in python.items()], [x for _, x in python.items()]
+        dotted = ([name.replace("_", ".") for name in side] for side in (keys, names))
+        if unlike := _sequence_difference("name", *dotted):
+            yield unlike
+    elif isinstance(python, list | tuple):
+        items = list(python)
+        if len(items) != len(names):
+            yield _unlike("the length", len(items), len(names))
+    else:
+        attributes = (name.replace(".", "_") + "_" * keyword.iskeyword(name) for name in names)
+        items = [getattr(python, attribute, None) for attribute in attributes]
+    for name, ours, theirs in zip(names, items, r["items"]):
+        part = difference(ours, theirs, limit, floor)
+        yield Difference(part.size, f"{name}: {part.where}")
+
+
+def _label_difference(python: Any, r: Any) -> Difference | None:
+    pairs = []
+    if isinstance(python, pd.DataFrame) and r["columns"] is not None:
+        pairs.append(("column name", python.columns, r["columns"]))
+    if isinstance(python, pd.DataFrame | pd.Series) and r["names"] is not None:
+        if python.index.inferred_type == "string" and python.index.is_unique:
+            pairs.append(("name", python.index, r["names"]))
+    if isinstance(python, Mapping) and r["names"] is not None:
+        pairs.append(("name", python, r["names"]))
+    if r["levels"] is not None:
+        if not isinstance(getattr(python, "dtype", None), pd.CategoricalDtype):
+            return _unlike("the type", type(python).__name__, "factor")
+        pairs.append(("level", python.dtype.categories, r["levels"]))
+    found = (_sequence_difference(what, list(map(label, ours)), r) for what, ours, r in pairs)
+    return next(filter(None, found), None)
+
+
+def _cell_difference(python: Any, r: Any, limit: float, floor: float) -> Difference:
+    if isinstance(python, Mapping):
+        python = list(python.values())
+    elif hasattr(python, "toarray"):
+        python = python.toarray()
+    if not isinstance(python, pd.Series | pd.Categorical):
+        python = np.atleast_1d(np.asarray(python, None if hasattr(python, "dtype") else object))
+    shape = (len(r["values"]),) if r["dim"] is None else tuple(map(int, r["dim"]))
+    if python.shape != shape:
+        return _unlike("the shape", python.shape, shape)
+    cells = as_column(python.ravel("F") if python.ndim > 1 else python, "the value")
+
+    theirs = r["values"]
+    if r["levels"] is not None:
+        theirs = [None if code != code else r["levels"][int(code) - 1] for code in theirs]
+    if isinstance(theirs, list):
+        return _sequence_difference("element", _as_text(cells), theirs) or Difference()
+    if isinstance(cells, Factor):
+        if cells.levels.kind != "logical":
+            return _unlike("the type", "text or a factor", "numeric")
+        cells = cells.numeric()
+
+    finite = np.isfinite(cells) & np.isfinite(theirs)
+    alike = (cells == theirs) | (np.isnan(cells) & np.isnan(theirs))
+    magnitude = max(np.abs(theirs[finite]).max(initial=0.0), floor) or 1.0
+    with np.errstate(all="ignore"):
+        gaps = np.maximum(np.abs(cells - theirs) / magnitude, math.ulp(0.0))
+    gaps = np.where(alike, 0.0, np.where(finite, gaps, math.inf))
+    size = float(gaps.max(initial=0.0))
+    if size <= limit:
+        return Difference(size)
+    first = int(np.argmax(gaps > limit))
+    place = ", ".join(str(i + 1) for i in np.unravel_index(first, shape, order="F"))
+    return Difference(size, _unlike(f"[{place}]", cells[first].item(), theirs[first].item()).where)
+
+
+def _as_text(cells: Any) -> list[str | None]:
+    if isinstance(cells, Factor):
+        return [None if code < 0 else cells.levels.labels[code] for code in cells.codes]
+    return [None if value != value else label(value) for value in cells]

@@ -1,0 +1,17 @@
+"""What can stop the harness. Each message names its cause and, where there is one, the fix."""
+
+
+class ParityError(Exception):
+    """Base of the harness's errors."""
+
+
+class InputError(ParityError, ValueError):
+    """A file, option or run folder that cannot be used."""
+
+
+class RUnavailableError(ParityError):
+    """R, rpy2 or an R package is missing or unfit."""
+
+
+class RWorkerError(ParityError):
+    """The process that holds R crashed or ran out of time."""

@@ -1,0 +1,76 @@
+"""Finding R and rpy2, and saying what to do when they are missing or unfit."""
+
+import importlib.metadata
+import importlib.util
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from .._errors import RUnavailableError
+
+_NEWER_RPY2_NEEDS = (4, 5)
+
+
+def r_environment() -> dict[str, str]:
+    """The worker's variables: one thread, English messages, and this Python's own R first."""
+    environment = os.environ | {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
+    environment["LANGUAGE"] = "en"
+    beside_python = Path(sys.executable).parent
+    if Path(sys.prefix, "conda-meta").is_dir() and shutil.which("R", path=beside_python):
+        environment["PATH"] = f"{beside_python}{os.pathsep}{environment.get('PATH', '')}"
+    return environment
+
+
+def r_program() -> str | None:
+    """The R that rpy2 will embed."""
+    environment = r_environment()
+    home = environment.get("R_HOME")
+    return shutil.which("R", path=Path(home, "bin") if home else environment.get("PATH"))
+
+
+def rpy2_version() -> str | None:
+    if importlib.util.find_spec("rpy2") is None:
+        return None
+    return importlib.metadata.version("rpy2")
+
+
+def require_r_and_rpy2() -> None:
+    if r_program() is None:
+        home = os.environ.get("R_HOME")
+        where = f"in R_HOME ({home})" if home else "on the PATH"
+        raise RUnavailableError(
+            f"R was not found {where}. Install R 4.2 or later (conda-forge: r-base; Debian: "
+            "r-base), or point R_HOME to it."
+        )
+    if importlib.util.find_spec("rpy2") is None:
+        raise RUnavailableError(f"rpy2 is not installed. Fix: pip install {_fitting_rpy2()}")
+
+
+def explain_failed_start(problem: str) -> str:
+    version = ".".join(map(str, _r_version())) or "of unknown version"
+    return (
+        f"rpy2 could not start R {version} ({problem.strip().splitlines()[0]}). It must fit, and "
+        f"be built for, this R. Fix: pip install --force-reinstall --no-cache-dir {_fitting_rpy2()}"
+    )
+
+
+def package_fix(missing: list[str]) -> str:
+    quoted = ", ".join(f'"{name}"' for name in missing)
+    conda = " ".join(f"r-{name.lower()}" for name in missing)
+    return (
+        f"R lacks the package{'s' * (len(missing) > 1)} {', '.join(missing)}. "
+        f"Fix, in R: install.packages(c({quoted})); or from conda-forge: {conda}"
+    )
+
+
+def _fitting_rpy2() -> str:
+    return "'rpy2<3.6'" if () < _r_version() < _NEWER_RPY2_NEEDS else "rpy2"
+
+
+def _r_version() -> tuple[int, ...]:
+    banner = subprocess.run([str(r_program()), "--version"], capture_output=True, text=True).stdout
+    found = re.search(r"R version (\d+)\.(\d+)\.(\d+)", banner)
+    return tuple(map(int, found.groups())) if found else ()

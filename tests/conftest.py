@@ -1,0 +1,41 @@
+import functools
+import os
+
+import pytest
+from hypothesis import HealthCheck, Phase, settings
+
+os.environ.setdefault("MPLBACKEND", "Agg")
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+_SEEDED = settings(
+    derandomize=True,
+    database=None,
+    deadline=None,
+    suppress_health_check=list(HealthCheck),
+    phases=[Phase.explicit, Phase.generate],
+)
+settings.register_profile("quick", _SEEDED, max_examples=25)
+settings.register_profile("thorough", _SEEDED, max_examples=1000)
+settings.load_profile("quick")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--require-r", action="store_true", help="fail, not skip, without a live R")
+    parser.addoption("--family", action="append", help="run only this table of tests/parity/cases")
+
+
+@functools.cache
+def why_r_is_unavailable():
+    from parity import RUnavailableError
+    from parity._r._session import r_session
+
+    try:
+        r_session().require("stats")
+    except RUnavailableError as error:
+        return str(error)
+    return None
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("live") and why_r_is_unavailable():
+        (pytest.fail if item.config.getoption("require_r") else pytest.skip)(why_r_is_unavailable())
