@@ -1,0 +1,51 @@
+"""R's formulas: text -> terms -> model frame -> model matrix. This is the learners' interface.
+
+A fit goes::
+
+    frame = build_frame(formula, data, subset=subset, weights=weights, na_action=na_action)
+    design = design_matrix(frame, contrasts=contrasts, intercept_column=False)
+    ...  # frame.response, frame.weights, design.values, design.names
+
+The model stores ``design.spec`` (or only ``frame.spec``) and ``frame.rows``, which are plain
+records. A prediction goes::
+
+    new = spec.matrix_for(newdata, "na.exclude")
+    return new.rows.series(kernel(new.values))  # NA for the incomplete rows
+
+Frames and matrices are memoised on their `Table`, so their arrays must never be modified.
+"""
+
+from ._contrasts import Contrast
+from ._design import Design, DesignSpec, design_matrix
+from ._frame import Frame, FrameSpec, build_frame
+from ._missing import NaAction, handle_missing, na_action_name, roughly_fixed
+from ._parser import canonical_expression, canonical_formula
+from ._rows import Rows, all_rows
+from ._syntax import quote_name
+from ._terms import Terms, expand_terms
+from ._update import update_formula
+from ._values import Block, Value
+
+__all__ = [
+    "Block",
+    "Contrast",
+    "Design",
+    "DesignSpec",
+    "Frame",
+    "FrameSpec",
+    "NaAction",
+    "Rows",
+    "Terms",
+    "Value",
+    "all_rows",
+    "build_frame",
+    "canonical_expression",
+    "canonical_formula",
+    "design_matrix",
+    "expand_terms",
+    "handle_missing",
+    "na_action_name",
+    "quote_name",
+    "roughly_fixed",
+    "update_formula",
+]

@@ -1,0 +1,89 @@
+"""The fixed list of functions that formulas and expressions may call.
+
+The harness lets R evaluate any text that passes this list. No function that takes another function
+or its name, or that reaches outside its arguments, may therefore be added.
+"""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from ..base._columns import is_na
+from ..base._sums import r_mean, r_sum, r_var
+from . import _factor_functions as factors
+from . import _matrix_functions as matrices
+from . import _numeric_functions as numeric
+from ._numeric_functions import elementwise, pooled_summary, summary
+from ._values import Integers, integer_if, logical, numbers, strings, text_vector, to_factor, vector
+
+FUNCTIONS: dict[str, Callable[..., Any]] = {
+    "I": lambda x: x,
+    "offset": lambda object: object,
+    # Mathematics
+    "abs": lambda x: integer_if(abs(numbers(x)), (x,)),
+    "sign": elementwise(np.sign),
+    "sqrt": elementwise(np.sqrt),
+    "floor": elementwise(np.floor),
+    "ceiling": elementwise(np.ceil),
+    "trunc": elementwise(np.trunc),
+    "round": numeric.round_to,
+    "signif": numeric.significant,
+    "log": numeric.log,
+    "log2": numeric.log2,
+    "log10": numeric.log10,
+    "log1p": elementwise(np.log1p, math.log1p),
+    "exp": elementwise(np.exp, math.exp),
+    "expm1": elementwise(np.expm1, math.expm1),
+    "sin": elementwise(np.sin, math.sin),
+    "cos": elementwise(np.cos, math.cos),
+    "tan": elementwise(np.tan, math.tan),
+    "asin": elementwise(np.arcsin, math.asin),
+    "acos": elementwise(np.arccos, math.acos),
+    "atan": elementwise(np.arctan, math.atan),
+    "sinh": elementwise(np.sinh, math.sinh),
+    "cosh": elementwise(np.cosh, math.cosh),
+    "tanh": elementwise(np.tanh, math.tanh),
+    "pmin": numeric.parallel(np.minimum, np.fmin),
+    "pmax": numeric.parallel(np.maximum, np.fmax),
+    # Summaries
+    "mean": summary(r_mean),
+    "median": summary(numeric.median),
+    "var": summary(r_var),
+    "sd": summary(lambda x: math.sqrt(r_var(x))),
+    "sum": pooled_summary(r_sum),
+    "min": pooled_summary(lambda x: x.min(initial=math.inf)),
+    "max": pooled_summary(lambda x: x.max(initial=-math.inf)),
+    "quantile": numeric.quantile,
+    "length": lambda x: np.array([float(len(vector(x)))]).view(Integers),
+    # Logic
+    "ifelse": numeric.ifelse,
+    "is.na": lambda x: logical(is_na(vector(x))),
+    "is.finite": numeric.is_finite,
+    "xor": numeric.xor,
+    # Vectors and their types
+    "c": numeric.combine,
+    "seq": numeric.seq,
+    "rep": numeric.rep,
+    "as.numeric": numeric.as_numeric,
+    "as.double": numeric.as_numeric,
+    "as.integer": numeric.as_integer,
+    "as.logical": numeric.as_logical,
+    "as.character": lambda x: text_vector(strings(x)),
+    # Factors
+    "factor": factors.factor,
+    "as.factor": lambda x: to_factor(x),
+    "ordered": factors.ordered,
+    "as.ordered": factors.as_ordered,
+    "relevel": factors.relevel,
+    "droplevels": factors.droplevels,
+    "interaction": factors.interaction,
+    "cut": factors.cut,
+    # Several columns
+    "cbind": matrices.cbind,
+    "poly": matrices.poly,
+    "scale": matrices.scale,
+    "Surv": matrices.surv,
+    "survival::Surv": matrices.surv,
+}

@@ -1,0 +1,117 @@
+"""R's NA actions: what each does to a model frame's variables, and its public function."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, TypeAlias
+
+import numpy as np
+import pandas as pd
+
+from ..base._call import r_function, r_name
+from ..base._columns import Factor
+from ..base._errors import ArgumentError, DataError
+from ..base._types import Bools, Floats
+from ._numeric_functions import median
+from ._values import Block, Value, kind_of, missing_cells
+
+#: A name such as "na.omit", or the function of that name.
+NaAction: TypeAlias = str | Callable[..., Any]
+_NAMES = ("na.omit", "na.exclude", "na.fail", "na.pass", "na.rpart", "na.roughfix")
+
+
+def na_action_name(na_action: NaAction | None, default: str = "na.omit") -> str:
+    """R's name for the action that a user gave."""
+    if na_action is None:
+        return default
+    is_ours = getattr(na_action, "__module__", "").partition(".")[0] == "rcompat"
+    given = getattr(na_action, "__name__", None) if is_ours else na_action
+    if not isinstance(given, str) or r_name(given) not in _NAMES:
+        raise ArgumentError(
+            f"'na_action' should be one of {', '.join(map(repr, _NAMES))}, or rcompat's function "
+            f"of that name, not {na_action!r}"
+        )
+    return r_name(given)
+
+
+def handle_missing(
+    variables: dict[str, Value], action: str, response: str | None
+) -> tuple[dict[str, Value], Bools | None]:
+    """The variables after any filling in, and a mask of the rows to drop, or None for no row."""
+    if action == "na.roughfix":
+        return {name: roughly_fixed(value, name) for name, value in variables.items()}, None
+    if action == "na.pass" or not _any_missing(variables):
+        return variables, None
+    cells = {name: missing_cells(value) for name, value in variables.items()}
+    if action == "na.fail":
+        name = next(name for name, missing in cells.items() if missing.any())
+        raise DataError(f"missing values in '{name}'; na_action='na.omit' would drop their rows")
+    if action != "na.rpart":
+        return variables, np.hstack(list(cells.values())).any(axis=1)
+    no_response = cells.pop(response).any(axis=1) if response is not None else False
+    no_predictor = np.hstack(list(cells.values())).all(axis=1) if cells else False
+    dropped = np.asarray(no_response | no_predictor)
+    return variables, dropped if dropped.any() else None
+
+
+def _any_missing(variables: Mapping[str, Value]) -> bool:
+    # Two checks in all are several times faster on small data than one for each variable.
+    numbers, codes = [], []
+    for value in variables.values():
+        if isinstance(value, Factor):
+            codes.append(value.codes)
+        else:
+            numbers.append(value.values.ravel() if isinstance(value, Block) else value)
+    return bool(
+        (numbers and np.isnan(np.concatenate(numbers)).any())
+        or (codes and np.concatenate(codes).min(initial=0) < 0)
+    )
+
+
+def roughly_fixed(value: Value, name: str) -> Value:
+    """randomForest's ``na.roughfix``: NA becomes the median, or the first most frequent level."""
+    if isinstance(value, Block):
+        return Block(_filled_by_median(value.values), value.names, value.is_survival)
+    if not isinstance(value, Factor):
+        return _filled_by_median(value)
+    if value.levels.kind != "factor":
+        raise DataError(f"na.roughfix needs numbers or factors, but '{name}' is {kind_of(value)}")
+    commonest = value.counts().argmax() if len(value.levels) else -1
+    return Factor(np.where(value.codes < 0, commonest, value.codes).astype(np.int32), value.levels)
+
+
+def _filled_by_median(values: Floats) -> Floats:
+    missing = np.isnan(values)
+    return np.where(missing, median(values[~missing]), values) if missing.any() else values
+
+
+def _incomplete(object: Any) -> Bools:
+    missing = np.asarray(pd.isna(object))
+    if missing.ndim not in (1, 2):
+        raise DataError(f"a DataFrame, Series or array is needed, not {type(object).__name__}")
+    return missing if missing.ndim == 1 else missing.any(axis=1)
+
+
+@r_function("stats::na.omit")
+def na_omit(object: Any) -> Any:
+    """R's ``na.omit``: the complete rows of a DataFrame, Series or array."""
+    complete = ~_incomplete(object)
+    return (object if hasattr(object, "shape") else np.asarray(object))[complete]
+
+
+@r_function("stats::na.exclude")
+def na_exclude(object: Any) -> Any:
+    """R's ``na.exclude``: like `na_omit`, but a fit pads its per-row results with NA."""
+    return na_omit(object)
+
+
+@r_function("stats::na.fail")
+def na_fail(object: Any) -> Any:
+    """R's ``na.fail``: the object itself, or an error if it holds an NA."""
+    if _incomplete(object).any():
+        raise DataError("missing values in object")
+    return object
+
+
+@r_function("stats::na.pass")
+def na_pass(object: Any) -> Any:
+    """R's ``na.pass``: the object itself."""
+    return object

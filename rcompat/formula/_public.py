@@ -1,0 +1,81 @@
+"""``model_frame`` and ``model_matrix``, for users."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+import pandas as pd
+
+from ..base._arguments import flag
+from ..base._call import r_function
+from ..base._columns import Factor, Levels
+from ..base._errors import ArgumentError, warn
+from ..base._labels import label
+from ._design import design_matrix
+from ._frame import Frame, build_frame
+from ._missing import NaAction
+
+
+@r_function("stats::model.frame")
+def model_frame(
+    formula: str,
+    data: Any = None,
+    subset: Any = None,
+    na_action: NaAction | None = None,
+    drop_unused_levels: bool = False,
+    xlev: Mapping[str, Sequence[Any]] | None = None,
+    *,
+    weights: Any = None,
+    offset: Any = None,
+) -> pd.DataFrame:
+    """R's ``model.frame``: the formula's variables, for the rows that a fit would use.
+
+    ``xlev`` gives factors other levels. A matrix variable is spread over several columns.
+    """
+    frame = build_frame(
+        formula,
+        data,
+        subset=subset,
+        weights=weights,
+        offset=offset,
+        na_action=na_action,
+        drop_unused_levels=flag(drop_unused_levels, "drop_unused_levels") and not xlev,
+        needs_response=False,
+    )
+    return _with_levels(frame, xlev).to_pandas()
+
+
+@r_function("stats::model.matrix")
+def model_matrix(
+    object: str,
+    data: Any = None,
+    contrasts_arg: Mapping[str, Any] | None = None,
+    xlev: Mapping[str, Sequence[Any]] | None = None,
+) -> pd.DataFrame:
+    """R's ``model.matrix`` for a formula, over the complete rows of the data.
+
+    ``attrs["assign"]`` holds each column's term, from 1, with 0 for the intercept.
+    """
+    frame = _with_levels(build_frame(object, data, needs_response=False), xlev)
+    design = design_matrix(frame, contrasts=contrasts_arg)
+    table = design.to_pandas()
+    table.attrs["assign"] = tuple(design.assign.tolist())
+    return table
+
+
+def _with_levels(frame: Frame, xlev: Mapping[str, Sequence[Any]] | None) -> Frame:
+    if xlev is None:
+        return frame
+    if not isinstance(xlev, Mapping):
+        raise ArgumentError("'xlev' must be a dict from variables to their levels")
+    columns, levels = dict(frame.columns), dict(frame.spec.levels)
+    for name, wanted in xlev.items():
+        value, labels = columns.get(name), tuple(map(label, wanted))
+        if len(set(labels)) < len(labels):
+            raise ArgumentError(f"'xlev' holds a level of '{name}' twice")
+        if isinstance(value, Factor) and value.levels.kind != "logical":
+            levels[name] = Levels(labels, value.levels.ordered)
+            columns[name] = value.recode(levels[name], name)
+        else:
+            warn(f"variable '{name}' is not a factor")
+    return replace(frame, spec=replace(frame.spec, levels=levels), columns=columns, memo={})
