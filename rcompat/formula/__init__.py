@@ -19,7 +19,7 @@ from ._contrasts import Contrast
 from ._design import Design, DesignSpec, design_matrix
 from ._frame import Frame, FrameSpec, build_frame
 from ._missing import NaAction, handle_missing, na_action_name, roughly_fixed
-from ._parser import canonical_expression, canonical_formula
+from ._parser import canonical_text
 from ._rows import Rows, all_rows
 from ._syntax import quote_name
 from ._terms import Terms, expand_terms
@@ -39,8 +39,7 @@ __all__ = [
     "Value",
     "all_rows",
     "build_frame",
-    "canonical_expression",
-    "canonical_formula",
+    "canonical_text",
     "design_matrix",
     "expand_terms",
     "handle_missing",

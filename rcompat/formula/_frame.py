@@ -103,7 +103,8 @@ class FrameSpec:
             return Factor(np.full(len(value), -1, dtype=np.int32), levels)
         fitted = levels.kind if levels else "matrix" if name in self.blocks else "numeric"
         raise DataError(
-            f"variable '{name}' was fitted with type {fitted} but type {kind_of(value)} was supplied"
+            f"variable '{name}' was fitted with type {fitted}, "
+            f"but type {kind_of(value)} was supplied"
         )
 
 

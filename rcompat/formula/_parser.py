@@ -57,14 +57,10 @@ def parse_expression(code: str) -> Node:
     return node
 
 
-def canonical_formula(code: str) -> str:
-    """A formula as R prints it. R can be given this: it calls only the listed functions."""
-    return str(parse_formula(code))
-
-
-def canonical_expression(code: str) -> str:
-    """The same for the text of a ``subset``, ``weights`` or ``offset``."""
-    return deparse(parse_expression(code))
+def canonical_text(code: str) -> str:
+    """A formula or expression as R prints it. R can be given this: it calls only our functions."""
+    is_formula = any(token.text == "~" for token in tokenise(code))
+    return str(parse_formula(code)) if is_formula else deparse(parse_expression(code))
 
 
 class _Parser:
