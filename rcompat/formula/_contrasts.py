@@ -17,6 +17,7 @@ from ..base._labels import label
 from ..base._sums import column_sums, r_mean
 from ..base._table import numeric_matrix
 from ..base._types import Floats
+from ._blas import Blas, chosen_blas
 from ._polynomials import orthogonal_powers
 from ._values import Block
 
@@ -86,7 +87,7 @@ def _helmert(labels: tuple[str, ...]) -> Block:
 
 
 @functools.lru_cache(maxsize=128)
-def _polynomial(scores: tuple[float, ...]) -> Block:
+def _polynomial(scores: tuple[float, ...], blas: Blas) -> Block:
     if len(scores) > _MOST_POLYNOMIAL_LEVELS:
         raise DataError(
             "orthogonal polynomials cannot be represented accurately enough for "
@@ -94,7 +95,7 @@ def _polynomial(scores: tuple[float, ...]) -> Block:
         )
     points = np.array(scores, dtype=np.float64)
     with np.errstate(all="ignore"):
-        orthogonal, _ = orthogonal_powers(points - r_mean(points), len(points) - 1)
+        orthogonal, _ = orthogonal_powers(points - r_mean(points), len(points) - 1, blas)
         values = (orthogonal / np.sqrt(column_sums(orthogonal * orthogonal)))[:, 1:]
     names = (".L", ".Q", ".C", *(f"^{degree}" for degree in range(4, len(points))))
     return Block(np.ascontiguousarray(values), names[: len(points) - 1])
@@ -104,7 +105,7 @@ _BY_NAME: dict[str, Callable[[tuple[str, ...]], Block]] = {
     TREATMENT: _treatment,
     "contr.sum": _sum,
     "contr.helmert": _helmert,
-    "contr.poly": lambda labels: _polynomial(tuple(range(1, len(labels) + 1))),
+    "contr.poly": lambda labels: _polynomial(tuple(range(1, len(labels) + 1)), chosen_blas()),
     "contr.SAS": lambda labels: _treatment(labels, len(labels) - 1),
 }
 
@@ -175,7 +176,7 @@ def contr_poly(
     )
     if len(np.unique(points)) < count:
         raise ArgumentError("'scores' must all be different numbers")
-    block = _polynomial(tuple(points.tolist()))
+    block = _polynomial(tuple(points.tolist()), chosen_blas())
     table = pd.DataFrame(block.values, columns=list(block.suffixes), copy=True)
     if not flag(contrasts, "contrasts"):
         table.insert(0, "^0", 1.0)

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from ..base._call import r_name
+from ..base._columns import Column, Factor, Levels
 from ..base._errors import FormulaError, RCompatError
 from ..base._table import Table
 from ._functions import FUNCTIONS
@@ -50,6 +51,14 @@ def evaluate(node: Node, table: Table, constants: Mapping[str, Any] | None = Non
         raise type(error)(f"in {deparse(node)[:200]}: {error}") from None
 
 
+def data_column(table: Table, name: str) -> Column:
+    """A column of the data. Text is what ``factor()`` makes of it, before any row is dropped."""
+    column = table.column(name)
+    if isinstance(column, Factor) and column.levels.kind == "character":
+        return Factor(column.codes, Levels(column.levels.labels))
+    return column
+
+
 def _evaluate(node: Node, table: Table) -> Value | None:
     match node:
         case Name(name):
@@ -74,7 +83,7 @@ def _evaluate(node: Node, table: Table) -> Value | None:
 
 def _look_up(name: str, table: Table) -> Value | None:
     if name in table:
-        column = table.column(name)
+        column = data_column(table, name)
         is_integer = isinstance(column, np.ndarray) and table.is_integer(name)
         return np.asarray(column).view(Integers) if is_integer else column
     if name in _BUILT_IN_NAMES:

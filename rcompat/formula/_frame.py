@@ -15,7 +15,7 @@ from ..base._errors import ArgumentError, DataError, FormulaError
 from ..base._storage import record
 from ..base._table import Table, as_table
 from ..base._types import Bools, Floats, Ints
-from ._evaluate import evaluate
+from ._evaluate import data_column, evaluate
 from ._missing import NaAction, handle_missing, na_action_name
 from ._parser import parse_expression
 from ._rows import Rows
@@ -200,12 +200,11 @@ def _fit_frame(
     whole = terms.has_response and _response_is_integer(terms, table, variables)
     extras = _extras(per_row, table)
     variables, rows = _reduce(variables | extras, table, subset, action, terms.response_name)
-    shrunk = rows.selected is not None or rows.n_dropped > 0
     levels, blocks = {}, {}
     for name, value in variables.items():
         if isinstance(value, Factor):
             kind = value.levels.kind
-            if (shrunk and kind == "character") or (drop_unused and kind == "factor"):
+            if kind == "character" or (drop_unused and kind == "factor"):
                 value = variables[name] = value.drop_unused()
             levels[name] = value.levels
         elif isinstance(value, Block):
@@ -231,7 +230,7 @@ def _variables(
         if name in variables:
             raise FormulaError(f"a column and an expression are both named {name}")
         if type(node) is Name and name in table:
-            variables[name] = table.column(name)
+            variables[name] = data_column(table, name)
             continue
         value = evaluate(node, table, constants.get(name))
         if value is None or len(value) != len(table):
@@ -247,8 +246,6 @@ def _variables(
 
 
 def _plain(value: Value) -> Value:
-    if isinstance(value, Factor) and value.levels.kind == "character":
-        return value.drop_unused()
     return np.ascontiguousarray(value) if isinstance(value, np.ndarray) else value
 
 

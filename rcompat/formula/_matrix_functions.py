@@ -11,6 +11,7 @@ from ..base._errors import FormulaError, warn
 from ..base._sums import column_sums, r_mean
 from ..base._types import Floats
 from ..base._vectors import scale_constants
+from ._blas import chosen_blas
 from ._limits import MAX_COLUMNS, check_limit
 from ._numeric_functions import as_numeric
 from ._operators import power
@@ -97,7 +98,7 @@ def _fit_polynomials(x: Floats, degree: int) -> tuple[Floats, _Recurrence]:
         raise too_few_points
     centre = r_mean(x)
     centred = x - centre
-    orthogonal, rank = orthogonal_powers(centred, degree)
+    orthogonal, rank = orthogonal_powers(centred, degree, chosen_blas())
     if rank < degree:
         raise too_few_points
     squares = orthogonal * orthogonal

@@ -1,8 +1,7 @@
 """Orthogonal polynomials from a Householder QR of powers, with R's rounding.
 
-Every sum runs down its column in order, as in the reference BLAS. From 23 points on, R's QR takes
-some powers for dependent and sets them aside; its "polynomials" are then no longer polynomials,
-and neither are these.
+From 23 points on, R's QR takes some powers for dependent and sets them aside. Its "polynomials" are
+then no longer polynomials, and neither are these.
 """
 
 import math
@@ -10,29 +9,28 @@ import math
 import numpy as np
 
 from ..base._types import Floats
+from ._blas import Blas
 from ._operators import power
 
 _TOLERANCE = 1e-7
-# The reference BLAS rescales what is above this before it squares it.
-_LARGE, _SHRINK = 2.0**486, 2.0**-538
 
 
-def orthogonal_powers(centred: Floats, degree: int) -> tuple[Floats, int]:
+def orthogonal_powers(centred: Floats, degree: int, blas: Blas) -> tuple[Floats, int]:
     """Powers 0 to ``degree``, each less its projection on the lower ones; and their rank."""
     matrix = power(centred[:, None], np.arange(degree + 1.0))
-    reflectors, rank = _triangulate(matrix)
+    reflectors, rank = _triangulate(matrix, blas)
     orthogonal = np.zeros_like(matrix)
     np.fill_diagonal(orthogonal, matrix.diagonal())
     for step, reflector in reversed(reflectors.items()):
         if step < rank:
-            _reflect(orthogonal[step:], reflector)
+            blas.reflect(orthogonal[step:], reflector)
     return orthogonal, rank
 
 
-def _triangulate(matrix: Floats) -> tuple[dict[int, Floats], int]:
+def _triangulate(matrix: Floats, blas: Blas) -> tuple[dict[int, Floats], int]:
     """QR in place, in the given column order, except that a spent column moves to the end."""
     n_rows, rank = matrix.shape
-    remaining = np.array([_norm(column) for column in matrix.T])
+    remaining = np.array([blas.norm(column) for column in matrix.T])
     negligible = np.where(remaining == 0, 1.0, remaining) * _TOLERANCE
     reflectors = {}
     for step in range(min(n_rows, matrix.shape[1])):
@@ -41,38 +39,21 @@ def _triangulate(matrix: Floats) -> tuple[dict[int, Floats], int]:
                 by_column[..., step:] = np.roll(by_column[..., step:], -1, axis=-1)
             rank -= 1
         column = matrix[step:, step]
-        norm = _norm(column)
+        norm = blas.norm(column)
         if step == n_rows - 1 or norm == 0:
             continue
         norm = -norm if column[0] < 0 else norm
         reflectors[step] = column * (1.0 / norm)
         reflectors[step][0] += 1.0
         matrix[step, step] = -norm
-        _reflect(matrix[step:, step + 1 :], reflectors[step])
-        _downdate(remaining[step + 1 :], matrix[step:, step + 1 :])
+        blas.reflect(matrix[step:, step + 1 :], reflectors[step])
+        _downdate(remaining[step + 1 :], matrix[step:, step + 1 :], blas)
     return reflectors, min(rank, n_rows)
 
 
-def _reflect(columns: Floats, reflector: Floats) -> None:
-    products = np.add.accumulate(columns * reflector[:, None], axis=0)[-1]
-    columns += reflector[:, None] * (-products / reflector[0])
-
-
-def _downdate(norms: Floats, columns: Floats) -> None:
+def _downdate(norms: Floats, columns: Floats, blas: Blas) -> None:
     """Take the first row out of the norms; measure afresh where too little would be left."""
     for j in np.flatnonzero(norms):
         share = columns[0, j] / norms[j]
         left = max(1.0 - share * share, 0.0)
-        norms[j] = _norm(columns[1:, j]) if left < 1e-6 else norms[j] * math.sqrt(left)
-
-
-def _norm(x: Floats) -> float:
-    large = abs(x) > _LARGE
-    ordinary = _sum_of_squares(x[~large])
-    if not large.any():
-        return math.sqrt(ordinary)
-    return math.sqrt(_sum_of_squares(x[large] * _SHRINK) + ordinary * _SHRINK * _SHRINK) / _SHRINK
-
-
-def _sum_of_squares(x: Floats) -> float:
-    return float(np.add.accumulate(x * x)[-1]) if len(x) else 0.0
+        norms[j] = blas.norm(columns[1:, j]) if left < 1e-6 else norms[j] * math.sqrt(left)

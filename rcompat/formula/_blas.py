@@ -1,0 +1,73 @@
+"""The two BLAS steps behind R's orthogonal polynomials, whose last bits depend on R's BLAS."""
+
+import math
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from ..base._arguments import match_option
+from ..base._types import Floats
+
+# The reference BLAS rescales what is above this before it squares it.
+_LARGE, _SHRINK = 2.0**486, 2.0**-538
+
+
+class Blas(NamedTuple):
+    """``reflect`` applies a Householder reflector to the columns of a matrix, in place."""
+
+    norm: Callable[[Floats], float]
+    reflect: Callable[[Floats, Floats], None]
+
+
+def _reference_norm(x: Floats) -> float:
+    large = abs(x) > _LARGE
+    ordinary = _sum_of_squares(x[~large])
+    if not large.any():
+        return math.sqrt(ordinary)
+    return math.sqrt(_sum_of_squares(x[large] * _SHRINK) + ordinary * _SHRINK * _SHRINK) / _SHRINK
+
+
+def _sum_of_squares(x: Floats) -> float:
+    return float(np.add.accumulate(x * x)[-1]) if len(x) else 0.0
+
+
+def _reference_reflect(columns: Floats, reflector: Floats) -> None:
+    products = np.add.accumulate(columns * reflector[:, None], axis=0)[-1]
+    columns += reflector[:, None] * (-products / reflector[0])
+
+
+def _installed_norm(x: Floats) -> float:
+    from scipy.linalg.blas import dnrm2
+
+    return dnrm2(x) if len(x) else 0.0
+
+
+def _installed_reflect(columns: Floats, reflector: Floats) -> None:
+    from scipy.linalg.blas import daxpy, ddot
+
+    for column in columns.T:
+        column[:] = daxpy(reflector, column, a=-ddot(reflector, column) / reflector[0])
+
+
+_OPTIONS = {
+    "reference": Blas(_reference_norm, _reference_reflect),
+    "installed": Blas(_installed_norm, _installed_reflect),
+}
+_chosen = _OPTIONS["reference"]
+
+
+def set_blas(which: str) -> None:
+    """Choose whose rounding ``poly()`` and the contrasts of ordered factors have.
+
+    ``"reference"``, the default, gives the bits of an R that uses the reference BLAS, on every
+    processor. ``"installed"`` uses SciPy's BLAS, normally OpenBLAS, and so gives the bits that an
+    R with OpenBLAS, such as conda's, has on this processor. The two differ by 6e-15 at ten levels,
+    which matters only to fits that magnify rounding, such as nnet's.
+    """
+    global _chosen
+    _chosen = _OPTIONS[match_option(which, _OPTIONS, "which")]
+
+
+def chosen_blas() -> Blas:
+    return _chosen
