@@ -1,0 +1,192 @@
+"""``glm`` and ``glm_fit``: arguments and their checks."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ...base._arguments import check_size, flag, numeric_vector
+from ...base._call import r_function
+from ...base._columns import Factor, as_column, index_of
+from ...base._errors import ArgumentError, DataError, warn
+from ...base._table import numeric_matrix
+from ...base._types import Floats
+from ...formula import Block, NaAction, Rows, all_rows, build_frame, design_matrix
+from ._control import GlmControl, as_control
+from ._family import FamilyLike, as_family, gaussian
+from ._fields import FormulaSource
+from ._model import Glm
+from ._response import prepare_response
+from ._scoring import Problem
+
+
+@r_function("stats::glm")
+def glm(
+    formula: str,
+    family: FamilyLike = gaussian,
+    data: Any = None,
+    weights: Any = None,
+    subset: Any = None,
+    na_action: NaAction | None = None,
+    start: Any = None,
+    etastart: Any = None,
+    mustart: Any = None,
+    offset: Any = None,
+    control: GlmControl | Mapping[str, Any] | None = None,
+    model: bool = True,
+    method: str = "glm.fit",
+    x: bool = False,
+    y: bool = True,
+    singular_ok: bool = True,
+    contrasts: Mapping[str, Any] | None = None,
+    *,
+    epsilon: float | None = None,
+    maxit: int | None = None,
+    trace: bool | None = None,
+) -> Glm:
+    """R's ``stats::glm``: a generalised linear model, fitted by Fisher scoring.
+
+    ``family`` is a name, a constructor or its result: ``"binomial"``, ``binomial`` or
+    ``binomial(link="probit")``. A binomial response is a proportion, ``cbind(hits, misses)``,
+    or a factor, text or boolean column whose first level means failure. ``weights``, ``subset``,
+    ``etastart``, ``mustart`` and ``offset`` are vectors or R expressions as text. ``epsilon``,
+    ``maxit`` and ``trace`` go to `glm_control`.
+    """
+    chosen_family = as_family(family)
+    if method not in ("glm.fit", "glm_fit", glm_fit):
+        raise NotImplementedError("'method' must be 'glm.fit'; model_frame gives the model frame")
+    settings = {"epsilon": epsilon, "maxit": maxit, "trace": trace}
+    settings = {name: value for name, value in settings.items() if value is not None}
+    if settings and control is not None:
+        raise ArgumentError(
+            f"give '{next(iter(settings))}' within 'control', or leave 'control' out"
+        )
+    frame = build_frame(
+        formula,
+        data,
+        subset=subset,
+        weights=weights,
+        offset=offset,
+        na_action=na_action,
+        drop_unused_levels=True,
+        extras={"etastart": etastart, "mustart": mustart},
+    )
+    _check_rows(len(frame))
+    design = design_matrix(frame, contrasts=contrasts, order="F")
+    response: Any = frame.response.values if isinstance(frame.response, Block) else frame.response
+    n = len(frame)
+    problem = Problem(
+        design.values.T,
+        design.names,
+        prepare_response(chosen_family, response, _prior(frame.weights, n), frame.terms.names[0]),
+        _offset(frame.offset, n),
+        chosen_family,
+        as_control(settings or control),
+    )
+    starts = start, frame.extras.get("etastart"), frame.extras.get("mustart")
+    fit = _fit(problem, starts, frame.rows, frame.terms.intercept, frame.offset, singular_ok)
+    if frame.offset is not None and frame.terms.intercept:
+        fit._fitted_null_deviance = _deviance_of_intercept(problem, fit._solution.mu)
+    is_vector = offset is not None and not isinstance(offset, str)
+    fit._source = FormulaSource(
+        design.spec,
+        (frame.response, frame.columns, frame.extras) if flag(model, "model") else None,
+        numeric_vector(offset, "offset", finite=False) if is_vector else None,
+        flag(x, "x"),
+        flag(y, "y"),
+    )
+    return fit
+
+
+@r_function("stats::glm.fit")
+def glm_fit(
+    x: Any,
+    y: Any,
+    weights: Any = None,
+    start: Any = None,
+    etastart: Any = None,
+    mustart: Any = None,
+    offset: Any = None,
+    family: FamilyLike = gaussian,
+    control: GlmControl | Mapping[str, Any] | None = None,
+    intercept: bool = True,
+    singular_ok: bool = True,
+) -> Glm:
+    """R's ``stats::glm.fit``: `glm` for a numeric model matrix.
+
+    No column is added to ``x``: ``intercept`` only says whether the null model has one.
+    """
+    chosen_family, matrix = as_family(family), numeric_matrix(x)
+    n, p = matrix.values.shape
+    _check_rows(n)
+    is_matrix = np.ndim(y) == 2 and np.shape(y)[1] > 1
+    response: Floats | Factor = numeric_matrix(y, "y").values if is_matrix else as_column(y, "y")
+    if len(response) != n:
+        raise DataError(f"'y' has {len(response)} values, but 'x' has {n} rows")
+    problem = Problem(
+        np.ascontiguousarray(matrix.values.T),
+        matrix.names or tuple(f"x{column + 1}" for column in range(p)),
+        prepare_response(chosen_family, response, _prior(weights, n)),
+        _offset(offset, n),
+        chosen_family,
+        as_control(control),
+    )
+    indexes = (index for index in (matrix.index, index_of(y)) if index is not None)
+    rows = all_rows(next(indexes, pd.RangeIndex(n)))
+    starts = start, etastart, mustart
+    return _fit(problem, starts, rows, flag(intercept, "intercept"), offset, singular_ok)
+
+
+def _check_rows(n: int) -> None:
+    if n == 0:
+        raise DataError("there are no complete rows to fit")
+
+
+def _prior(weights: Any, n: int) -> Floats:
+    return (
+        np.ones(n) if weights is None else numeric_vector(weights, "weights", length=n, minimum=0)
+    )
+
+
+def _offset(offset: Any, n: int) -> Floats:
+    return np.zeros(n) if offset is None else numeric_vector(offset, "offset", length=n)
+
+
+def _fit(
+    problem: Problem,
+    starts: tuple[Any, Any, Any],
+    rows: Rows,
+    intercept: bool,
+    given_offset: Any,
+    singular_ok: bool,
+) -> Glm:
+    p, n = problem.columns.shape
+    check_size("the cross products of the model matrix", p, min(p, n))
+    checked = (
+        None if value is None else numeric_vector(value, name, length=length)
+        for value, name, length in zip(starts, ("start", "etastart", "mustart"), (p, n, n))
+    )
+    response = problem.response
+    return Glm(
+        problem.family,
+        problem.control,
+        tuple(problem.names),
+        problem.columns,
+        response.y,
+        response.prior,
+        response.trials,
+        None if given_offset is None else problem.offset,
+        intercept,
+        replace(problem, allows_aliasing=flag(singular_ok, "singular_ok")).solve(*checked),
+        rows,
+    )
+
+
+def _deviance_of_intercept(problem: Problem, means: Floats) -> float:
+    """Beside an offset, the intercept has no closed form, so the null model is fitted too."""
+    solution = problem.with_columns(np.arange(1)).solve(mustart=means)
+    if not solution.converged:
+        warn("fitting to calculate the null deviance did not converge -- increase 'maxit'?")
+    return solution.deviance

@@ -1,0 +1,102 @@
+"""The weighted least-squares step, with R's choice of aliased columns."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...base._arguments import check_finite
+from ...base._types import Floats, Ints
+from . import _algebra
+
+#: A column with this share of the aliasing tolerance left is an exact combination of others, and
+#: stays aliased under any weights.
+_EXACTLY_ALIASED = 0.01
+
+
+@dataclass(frozen=True)
+class Decomposition:
+    """A QR decomposition of the weighted rows. ``packed`` is laid out like the model's columns."""
+
+    packed: Floats
+    pivot: Ints
+    rank: int
+    leading: Floats
+
+    @property
+    def effects(self) -> Floats:
+        return self.packed[-1]
+
+    def triangle(self) -> Floats:
+        """R in pivoted order; it has fewer rows than columns if the data has."""
+        return np.triu(self.packed[self.pivot, : len(self.pivot)].T)
+
+
+def decompose(
+    columns: Floats, weights: Floats, target: Floats, tolerance: float, pivot: Ints, candidates: int
+) -> Decomposition:
+    """Decompose the rows that have weight, trying the first ``candidates`` of ``pivot``."""
+    used = slice(None) if weights.all() else weights > 0
+    roots = np.sqrt(weights[used])
+    packed = np.empty((len(columns) + 1, len(roots)))
+    with np.errstate(over="ignore"):
+        np.multiply(columns[:, used], roots, out=packed[:-1])
+        np.multiply(target[used], roots, out=packed[-1])
+    pivot, leading = pivot.astype(np.int64), np.zeros(len(columns))
+    rank = _algebra.householder(packed, tolerance, pivot, candidates, leading)
+    return Decomposition(packed, pivot, rank, leading)
+
+
+def linear_predictor(columns: Floats, coefficients: Floats, offset: Floats) -> Floats:
+    eta = np.empty(len(offset))
+    _algebra.combine_columns(columns, coefficients, offset, eta)
+    return eta
+
+
+class Solver:
+    """Solves one matrix under changing weights; ``pivot`` and ``rank`` are the last solve's."""
+
+    def __init__(self, columns: Floats, names: Sequence[str], tolerance: float) -> None:
+        self._columns, self._names, self._tolerance = columns, names, tolerance
+        self.pivot = self._given_order = np.arange(len(columns), dtype=np.int64)
+        self.rank = len(columns)
+        self._independent = columns
+        self._is_first_solve = True
+
+    def by_normal_equations(self, weights: Floats, target: Floats) -> Floats | None:
+        """The solution, with 0 where aliased; None unless the rank is beyond doubt."""
+        rank, n = self._independent.shape
+        solution = np.empty(rank)
+        if not 0 < rank <= n:
+            return None
+        if not _algebra.solve_normal_equations(self._independent, weights, target, solution):
+            return None
+        self.rank, self._is_first_solve = rank, False
+        if rank == len(self._columns):
+            self.pivot = self._given_order
+            return solution
+        complete = np.zeros(len(self._columns))
+        complete[self.pivot[:rank]] = solution
+        return complete
+
+    def by_qr(self, weights: Floats, target: Floats) -> Floats:
+        """The solution, with 0 where aliased, as R finds it."""
+        p = len(self._columns)
+        if self._is_first_solve:
+            # Values that are not finite fail the normal equations, so good data is never scanned.
+            check_finite(self._columns.T, "x", self._names)
+        qr = decompose(self._columns, weights, target, self._tolerance, self._given_order, p)
+        self.pivot, self.rank, self._independent = qr.pivot, qr.rank, self._columns
+        if self._is_first_solve and qr.rank < p <= len(qr.effects) and self._is_exact(qr):
+            self._independent = self._columns[qr.pivot[: qr.rank]]
+        self._is_first_solve = False
+        solution = np.zeros(p)
+        _algebra.back_substitute(qr.packed, qr.pivot, qr.rank, solution)
+        return solution
+
+    def _is_exact(self, qr: Decomposition) -> bool:
+        """Whether every aliased column is a combination of the kept columns before it."""
+        sizes = np.abs(qr.triangle()[:, qr.rank :])
+        kept_before = np.searchsorted(qr.pivot[: qr.rank], qr.pivot[qr.rank :])
+        left = np.where(np.arange(len(sizes))[:, None] >= kept_before, sizes, 0.0).max(axis=0)
+        return bool((left <= _EXACTLY_ALIASED * self._tolerance * sizes.max(axis=0)).all())

@@ -1,0 +1,144 @@
+"""Wald inference: the summary of a fit, and what is read from it."""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from ...base._arguments import flag
+from ...base._call import Call, Printed
+from ...base._errors import warn
+from ...base._storage import result
+from ...base._sums import r_sum
+from ...base._types import Floats
+from ...base.text import as_nan
+from ._family import GlmFamily
+
+if TYPE_CHECKING:
+    from ._model import Glm
+
+
+@result
+class GlmSummary(Printed):
+    """R's ``summary.glm``. ``coefficients`` has no rows for aliased terms."""
+
+    call: Call | None
+    family: GlmFamily
+    deviance: float
+    aic: float
+    contrasts: Any
+    df_residual: int
+    null_deviance: float
+    df_null: int
+    iter: int
+    na_action: Any
+    deviance_resid: pd.Series
+    coefficients: pd.DataFrame
+    aliased: pd.Series
+    dispersion: float
+    df: np.ndarray
+    cov_unscaled: pd.DataFrame
+    cov_scaled: pd.DataFrame
+    correlation: pd.DataFrame | None
+    symbolic_cor: bool | None
+    _dropped_rows: str = ""
+
+    def coef(self) -> pd.DataFrame:
+        """The table of coefficients."""
+        return self.coefficients
+
+    def vcov(self, complete: bool = True) -> pd.DataFrame:
+        """The covariance of the coefficients; with ``complete``, NaN for aliased ones."""
+        if not flag(complete, "complete"):
+            return self.cov_scaled.copy()
+        kept, names = np.flatnonzero(~self.aliased.to_numpy()), self.aliased.index
+        covariance = np.full((len(names), len(names)), np.nan)
+        covariance[np.ix_(kept, kept)] = self.cov_scaled
+        return pd.DataFrame(covariance, names, names)
+
+    def __str__(self) -> str:
+        from ._text import summary_text
+
+        return summary_text(self)
+
+
+def dispersion_of(fit: Glm) -> float:
+    """The family's own dispersion, or else Pearson's estimate."""
+    if not math.isnan(fit.family.dispersion):
+        return fit.family.dispersion
+    if fit.df_residual <= 0:
+        return float(as_nan(math.nan))
+    weights, residuals = fit._solution.weights, fit._solution.residuals
+    used = weights > 0
+    if not used.all():
+        warn("observations with zero weight not used for calculating dispersion")
+    return r_sum(weights[used] * residuals[used] ** 2) / fit.df_residual
+
+
+def summarise(
+    fit: Glm, dispersion: float | None, correlation: bool, symbolic_cor: bool
+) -> GlmSummary:
+    is_estimated = dispersion is None and math.isnan(fit.family.dispersion)
+    dispersion = dispersion_of(fit) if dispersion is None else dispersion
+    aliased = fit.coefficients.isna()
+    estimates = fit.coefficients[~aliased.to_numpy()]
+    inverse = fit._inverse_factor
+    unscaled = pd.DataFrame(inverse @ inverse.T, estimates.index, estimates.index)
+    spreads = np.sqrt(np.diag(unscaled))
+    degrees = fit.df_residual if is_estimated or fit.rank == 0 else None
+    correlated = correlation and fit.rank > 0
+    return GlmSummary(
+        call=fit.call,
+        family=fit.family,
+        deviance=fit.deviance,
+        aic=fit.aic,
+        contrasts=fit.contrasts,
+        df_residual=fit.df_residual,
+        null_deviance=fit.null_deviance,
+        df_null=fit.df_null,
+        iter=fit.iter,
+        na_action=fit.na_action,
+        deviance_resid=fit._residuals_method("deviance"),
+        coefficients=_wald_tests(estimates, math.sqrt(dispersion) * spreads, degrees),
+        aliased=aliased,
+        dispersion=dispersion,
+        df=np.array([fit.rank, fit.df_residual, len(aliased)]),
+        cov_unscaled=unscaled,
+        cov_scaled=dispersion * unscaled,
+        correlation=unscaled / np.outer(spreads, spreads) if correlated else None,
+        symbolic_cor=symbolic_cor if correlated else None,
+        _dropped_rows=fit._rows.naprint(),
+    )
+
+
+def _wald_tests(estimates: pd.Series, errors: Floats, degrees: int | None) -> pd.DataFrame:
+    """t tests on these degrees of freedom, or z tests if there are none."""
+    from scipy.special import ndtr, stdtr
+
+    with np.errstate(invalid="ignore", divide="ignore"):
+        ratios = estimates.to_numpy() / errors
+    tails = ndtr(-np.abs(ratios)) if degrees is None else stdtr(degrees, -np.abs(ratios))
+    letter = "z" if degrees is None else "t"
+    return pd.DataFrame(
+        as_nan(np.column_stack([estimates, errors, ratios, 2 * tails])),
+        estimates.index,
+        ["Estimate", "Std. Error", f"{letter} value", f"Pr(>|{letter}|)"],
+    )
+
+
+def tidy_table(fit: Glm, conf_level: float | None, exponentiate: bool) -> pd.DataFrame:
+    estimates = fit.coefficients
+    values = np.full((len(estimates), 4), np.nan)
+    values[estimates.notna()] = fit.summary().coefficients
+    table = pd.DataFrame(values, columns=["estimate", "std.error", "statistic", "p.value"])
+    table.insert(0, "term", estimates.index)
+    if conf_level is not None:
+        table[["conf.low", "conf.high"]] = np.asarray(fit.confint(level=conf_level)).reshape(-1, 2)
+    if exponentiate:
+        on_link_scale = table.columns.intersection(["estimate", "conf.low", "conf.high"])
+        with np.errstate(over="ignore"):
+            table[on_link_scale] = np.exp(table[on_link_scale])
+    return table
