@@ -146,6 +146,7 @@ def _observe(action: Callable[..., Any], /, *args: Any, **kwargs: Any) -> _Step:
     value = error = None
     with (
         contextlib.redirect_stdout(io.StringIO()) as output,
+        contextlib.redirect_stderr(io.StringIO()),  # R's messages are muffled too
         warnings.catch_warnings(record=True) as caught,
     ):
         warnings.simplefilter("always")
