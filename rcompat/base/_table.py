@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ._columns import Column, Factor, as_column, holds_integers, index_of
+from ._columns import Column, Factor, as_column, holds_integers, index_of, is_na
 from ._errors import DataError
-from ._types import Floats, Ints
+from ._types import Bools, Floats, Ints
 
 
 class Table:
@@ -49,6 +49,11 @@ class Table:
                 raise DataError(f"the data has more than one column named '{name}'")
             self._columns[name] = as_column(self._read(self._positions[name]), name)
         return self._columns[name]
+
+    def missing(self, position: int) -> Bools:
+        """Where a column is NA. It is not converted, so it may be of any type."""
+        values = self._read(position)
+        return is_na(values) if isinstance(values, Factor) else np.asarray(pd.isna(values))
 
     def is_integer(self, name: str) -> bool:
         return holds_integers(self._read(self._positions[name]))

@@ -1,0 +1,1 @@
+"""Support vector machines: e1071's ``svm`` and kernlab's ``ksvm``, on one solver."""

@@ -1,0 +1,159 @@
+"""kernlab's ``ksvm``. Its solver takes the same steps as e1071's, but poses pairs differently."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from ...base._arguments import flag, match_option, number, whole_number
+from ...base._call import r_function
+from ...base._columns import Factor
+from ...base._errors import ArgumentError, DataError, FitError, RDefectWarning, warn
+from ...base._sample import sample_positions
+from ...base._types import Floats, Ints
+from ...formula import NaAction
+from ._inputs import named_weights, read_inputs, scaled_points, scaled_response
+from ._kernlab import kernel_function
+from ._ksvm_model import KsvmModel, KsvmParameters, votes_of
+from ._machine import C_CLASSES, EPS_REGRESSION, Recipe, Training, train_classes, train_function
+from ._model import FittedRows
+from ._similarity import is_sparse
+from ._solver import Effort
+
+_TYPES = {"C-svc": C_CLASSES, "eps-svr": EPS_REGRESSION}
+_NOT_BUILT = ("nu-svc", "kbb-svc", "spoc-svc", "C-bsvc", "one-svc", "eps-bsvr", "nu-svr")
+
+
+@r_function("kernlab::ksvm")
+def ksvm(
+    x: Any = None,
+    y: Any = None,
+    scaled: Any = True,
+    type: str | None = None,
+    kernel: Any = "rbfdot",
+    kpar: Mapping[str, float] | str = "automatic",
+    C: float = 1,
+    nu: float = 0.2,
+    epsilon: float = 0.1,
+    prob_model: bool = False,
+    class_weights: Mapping[Any, float] | None = None,
+    cross: int = 0,
+    fit: bool = True,
+    cache: float = 40,
+    tol: float = 0.001,
+    shrinking: bool = True,
+    *,
+    formula: str | None = None,
+    data: Any = None,
+    subset: Any = None,
+    na_action: NaAction = "na.omit",
+) -> KsvmModel:
+    """kernlab's ``ksvm``, for the types C-svc and eps-svr.
+
+    ``kernel`` is "rbfdot", "polydot" or "vanilladot", with its parameters in ``kpar``, or what the
+    function of that name returns. By default ``sigma`` comes from `sigest`, and so from the seed.
+    """
+    if flag(prob_model, "prob_model"):
+        raise NotImplementedError("ksvm has no 'prob_model'; svm(probability=True) has one")
+    if is_sparse(x):
+        raise DataError("'x' is sparse; svm takes a sparse matrix, but ksvm does not")
+    inputs = read_inputs(x, y, formula, data, subset, na_action)
+    if type is None and inputs.response is not None:
+        type = "C-svc" if inputs.has_factor_response() else "eps-svr"
+    type = match_option(type or "one-svc", [*_TYPES, *_NOT_BUILT], "type")
+    if type in _NOT_BUILT:
+        raise NotImplementedError(f"ksvm has the types C-svc and eps-svr, but not {type}")
+    cost, nu = number(C, "C", above=0), number(nu, "nu", minimum=0, maximum=1)
+    epsilon, fit = number(epsilon, "epsilon", minimum=0), flag(fit, "fit")
+    effort = Effort(
+        number(tol, "tol", above=0), flag(shrinking, "shrinking"), number(cache, "cache")
+    )
+    folds = whole_number(cross, "cross", maximum=len(inputs.rows))
+
+    points, columns = scaled_points(inputs, scaled, "scaled")
+    if type == "C-svc":
+        classes, scaling = inputs.classes(), None
+        response: Any = classes.codes
+        costs, levels = cost * _level_weights(class_weights, classes), classes.levels
+    else:
+        response, scaling = scaled_response(inputs.numbers(), columns)
+        costs, levels = np.empty(0), None
+    function = kernel_function(kernel, kpar, points)
+    recipe = Recipe(_TYPES[type], function._similarity(), effort, cost, nu, epsilon)
+    training = _train(points, response, costs, recipe)
+    if folds == 1:
+        print("\n cross should be >1 no cross-validation done! \n ")
+    unit = 1.0 if scaling is None else scaling.scaled_scale
+    error = _validation_error(points, response, costs, recipe, folds, unit) if folds > 1 else -1.0
+
+    _, starts, coefs, rho = training.machine.expansion
+    numbered = levels is not None and not inputs.has_factor_response()
+    return KsvmModel(
+        type=type,
+        kernelf=function,
+        param=KsvmParameters(cost, epsilon if levels is None else None),
+        b=rho,
+        obj=training.objectives,
+        cross=error,
+        _vectors=training.machine.vectors,
+        _vector_rows=training.rows,
+        _starts=starts,
+        _coefs=coefs,
+        _columns=columns,
+        _rows=inputs.rows,
+        _response=response,
+        _levels=levels,
+        _numbered_classes=numbered,
+        _y_scale=scaling,
+        _fitted=FittedRows(inputs.rows, points) if fit else None,
+    )
+
+
+def _level_weights(class_weights: Any, response: Factor) -> Floats:
+    if class_weights is None:
+        return np.ones(len(response.levels))
+    codes, given = named_weights(class_weights, response.levels)
+    if len(codes) < len(response.levels) or not response.counts().all():
+        raise ArgumentError("'class_weights' must name every level, and every level needs rows")
+    # R looks the weights up through the names' order instead of its inverse.
+    weights = np.array(given)[codes]
+    if (weights[codes] != given).any():
+        warn(
+            "as in R, these 'class_weights' go to the wrong classes; list them in level order",
+            RDefectWarning,
+        )
+    return weights
+
+
+def _train(x: Floats, response: Any, costs: Floats, recipe: Recipe) -> Training:
+    if recipe.type == EPS_REGRESSION:
+        training = train_function(x, response, recipe)
+    else:
+        classes = np.unique(response)
+        if len(classes) < 2:
+            raise DataError("the rows to train on have only one class")
+        training = train_classes(x, response, classes, costs, recipe, earlier_sign=-1)
+    if not len(training.rows):
+        raise FitError("no support vectors were found; try other parameters")
+    return training
+
+
+def _validation_error(
+    x: Floats, response: Any, costs: Floats, recipe: Recipe, folds: int, unit: float
+) -> float:
+    """The mean of the folds' error rates, or the mean squared error in the response's units."""
+    # R does not pass `shrinking` on to these fits.
+    recipe = recipe._replace(effort=recipe.effort._replace(shrinking=True))
+    shuffled = sample_positions(len(x))
+    parts: list[Ints] = [shuffled[fold::folds] for fold in range(folds)]
+    error = 0.0
+    for fold, held_out in enumerate(parts):
+        kept = np.concatenate(parts[:fold] + parts[fold + 1 :])
+        decisions = _train(x[kept], response[kept], costs, recipe).machine.decide(x[held_out])
+        if recipe.type == EPS_REGRESSION:
+            error += unit**2 * np.sum((decisions[:, 0] - response[held_out]) ** 2) / len(x)
+        else:
+            classes = np.unique(response[kept])
+            predicted = classes[votes_of(decisions, len(classes)).argmax(axis=1)]
+            error += (1 - np.mean(predicted == response[held_out])) / folds
+    return float(error)

@@ -1,0 +1,225 @@
+"""The result of ``ksvm``. What kernlab reads with accessor functions are its fields."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cached_property
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ...base._arguments import match_option
+from ...base._call import Model
+from ...base._columns import Levels
+from ...base._errors import ArgumentError, RDefectWarning, warn
+from ...base._storage import result
+from ...base._types import Bools, Floats, Ints
+from ...formula import Rows, Terms
+from ._decision import Expansion
+from ._inputs import Columns, SvmScaling, unscaled
+from ._kernlab import KernelFunction
+from ._machine import Machine, count_votes
+from ._model import FittedRows
+from ._text import ksvm_text
+
+
+def votes_of(decisions: Floats, classes: int) -> Ints:
+    """In kernlab a negative value is a vote for the earlier class, and zero is no vote."""
+    return count_votes(decisions < 0, decisions > 0, classes)
+
+
+@result
+class KsvmParameters:
+    """kernlab's ``param``. A classifier has no ``epsilon``."""
+
+    C: float
+    epsilon: float | None
+
+    def __repr__(self) -> str:
+        return f"KsvmParameters(C={self.C}, epsilon={self.epsilon})"
+
+
+@result
+class KsvmScaling:
+    """kernlab's ``scaling``: which columns were scaled, and by what."""
+
+    scaled: Bools
+    x_scale: SvmScaling | None
+    y_scale: SvmScaling | None
+
+
+@result
+class KsvmModel(Model):
+    """kernlab's class ``ksvm``.
+
+    For a classifier, ``alpha``, ``coef``, ``alphaindex`` and ``xmatrix`` are lists with an item for
+    each pair of classes. As in R, ``cross`` is -1 without cross-validation.
+    """
+
+    type: str
+    kernelf: KernelFunction
+    param: KsvmParameters
+    b: Floats
+    obj: Floats
+    cross: float
+    _vectors: Floats
+    _vector_rows: Ints
+    _starts: Ints
+    _coefs: Floats
+    _columns: Columns
+    _rows: Rows
+    _response: Any
+    _levels: Levels | None
+    _numbered_classes: bool
+    _y_scale: SvmScaling | None
+    _fitted: FittedRows | None
+
+    @property
+    def nSV(self) -> int:
+        return len(self._vectors)
+
+    @property
+    def SVindex(self) -> Ints:
+        return np.sort(self._vector_rows) + 1
+
+    @cached_property
+    def coef(self) -> Any:
+        return self._by_pair(lambda _, weights: weights)
+
+    @cached_property
+    def alpha(self) -> Any:
+        return self._by_pair(lambda _, weights: np.abs(weights) if self._levels else weights)
+
+    @cached_property
+    def alphaindex(self) -> Any:
+        return self._by_pair(lambda vectors, _: self._vector_rows[vectors] + 1)
+
+    @cached_property
+    def xmatrix(self) -> Any:
+        index = self._rows.index.take(self._vector_rows)
+        return self._by_pair(lambda at, _: self._columns.labelled(self._vectors[at], index[at]))
+
+    @property
+    def ymatrix(self) -> Any:
+        """The response: scaled, or as its levels' numbers, or as the numbers that it was."""
+        if self._levels is None:
+            return self._response.copy()
+        return self.lev[self._response] if self._numbered_classes else self._response + 1
+
+    @property
+    def lev(self) -> Any:
+        if self._levels is None:
+            return self._classes.copy()
+        return (
+            np.array(self._levels.values) if self._numbered_classes else list(self._levels.labels)
+        )
+
+    @property
+    def nclass(self) -> int:
+        return len(self._classes)
+
+    @property
+    def prior(self) -> list[dict[str, int]] | None:
+        """For each pair, the number of rows of its later class and of its earlier one."""
+        if self._levels is None:
+            return None
+        counts = np.bincount(self._response)[self._classes].tolist()
+        return [{"prior1": later, "prior0": earlier} for earlier, later in combinations(counts, 2)]
+
+    @property
+    def scaling(self) -> KsvmScaling | None:
+        x_scale = self._columns.scaling()
+        return x_scale and KsvmScaling(self._columns.scaled.copy(), x_scale, self._y_scale)
+
+    @property
+    def terms(self) -> Terms | None:
+        return self._columns.design and self._columns.design.terms
+
+    @property
+    def n_action(self) -> pd.Series | None:
+        return self._rows.na_action
+
+    @property
+    def fitted(self) -> pd.Series | None:
+        """As in R, a regression's fitted values, and its ``error``, are in scaled units."""
+        known = self._decided()
+        if known and self._y_scale is not None:
+            warn(
+                "as in R, ksvm's fitted values are in scaled units; "
+                "predict(fit, data) gives them in the response's own",
+                RDefectWarning,
+            )
+        return known and self._predicted(known.decisions, known.rows, None)
+
+    @property
+    def error(self) -> float | None:
+        """The error rate, or the mean squared error, on the training rows."""
+        known = self._decided()
+        if known is None or known.decisions is None:
+            return None
+        if self._levels is None:
+            return float(np.mean((known.decisions[:, 0] - self._response) ** 2))
+        return float(1 - np.mean(self._winners(known.decisions) == self._response))
+
+    def predict(self, newdata: Any = None, type: str = "response") -> Any:
+        """kernlab's ``predict``: a Series or, for a classifier's "decision" and "votes", an array.
+
+        As in R, votes have a row for each class. Rows with an NA in a predictor are dropped.
+        """
+        type = match_option(type, ["response", "probabilities", "votes", "decision"], "type")
+        if type == "probabilities":
+            raise ArgumentError("the model has no probability model")
+        if newdata is None:
+            if type != "response" or self._fitted is None:
+                raise ArgumentError("'newdata' is needed, as the model does not hold these values")
+            return self.fitted
+        points, rows = self._columns.points(newdata, "na.omit", all_columns=False)
+        decisions = self._machine().decide(points)
+        if self._levels is None or type == "response":
+            return self._predicted(decisions, rows, self._y_scale)
+        return decisions if type == "decision" else votes_of(decisions, self.nclass).T
+
+    def __str__(self) -> str:
+        return ksvm_text(self).removesuffix("\n")
+
+    @cached_property
+    def _classes(self) -> Any:
+        return np.unique(self._response)
+
+    def _machine(self) -> Machine:
+        rho = np.ascontiguousarray(self.b, np.float64)
+        expansion = Expansion(self.kernelf._similarity(), self._starts, self._coefs, rho)
+        return Machine(self._vectors, expansion)
+
+    def _decided(self) -> FittedRows | None:
+        self._fitted = self._fitted and self._fitted.decided_by(self._machine())
+        return self._fitted
+
+    def _for_storage(self) -> KsvmModel:
+        return replace(self, _fitted=self._decided())
+
+    def _winners(self, decisions: Floats) -> Ints:
+        return self._classes[votes_of(decisions, self.nclass).argmax(axis=1)]
+
+    def _predicted(self, decisions: Any, rows: Rows, scaling: SvmScaling | None) -> pd.Series:
+        if self._levels is None:
+            return rows.series(unscaled(decisions[:, 0], scaling), pad=False)
+        if self._numbered_classes:
+            return rows.series(self.lev[self._winners(decisions)], pad=False)
+        return rows.factor(self._winners(decisions), self._levels, pad=False)
+
+    def _by_pair(self, describe: Callable[[Ints, Floats], Any]) -> Any:
+        """Describe each pair from the places and weights of its own vectors, in row order."""
+        members = np.split(np.arange(self.nSV), self._starts[1:-1])
+        described = []
+        for earlier, later in combinations(range(len(members)), 2):
+            weights = np.zeros(self.nSV)
+            weights[members[earlier]] = self._coefs[members[earlier], later - 1]
+            weights[members[later]] = self._coefs[members[later], earlier]
+            vectors = np.flatnonzero(weights)
+            vectors = vectors[np.argsort(self._vector_rows[vectors])]
+            described.append(describe(vectors, weights[vectors]))
+        return described if self._levels else described[0]

@@ -1,0 +1,173 @@
+"""The five kinds of machine as problems for the solver, and one-against-one for many classes."""
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from ...base._arguments import check_size
+from ...base._errors import DataError
+from ...base._types import Floats, Ints
+from ._decision import Expansion, decision_values
+from ._similarity import Points, Similarity, is_sparse
+from ._solver import Effort, Solution, solve
+
+C_CLASSES, NU_CLASSES, ONE_CLASS, EPS_REGRESSION, NU_REGRESSION = range(5)
+
+
+class Recipe(NamedTuple):
+    """All that defines a fit, apart from the data. ``type`` is e1071's code."""
+
+    type: int
+    similarity: Similarity
+    effort: Effort
+    cost: float
+    nu: float
+    epsilon: float
+
+
+class Machine(NamedTuple):
+    """A trained machine. Without classes, all vectors form the first of two groups."""
+
+    vectors: Points
+    expansion: Expansion
+
+    def decide(self, x: Points) -> Floats:
+        """Decision values: a row for each point, a column for each pair of classes."""
+        _, starts, coefs, rho = self.expansion
+        classes = len(starts) - 1
+        if (
+            x.shape[1] != self.vectors.shape[1]
+            or coefs.shape != (self.vectors.shape[0], classes - 1)
+            or rho.shape != (classes * (classes - 1) // 2,)
+            or starts[-1] != len(coefs)
+            or (starts[1:] < starts[:-1]).any()
+        ):
+            raise DataError("the model's support vectors, coefficients and counts do not match")
+        check_size("the decision values", x.shape[0], len(rho))
+        if is_sparse(self.vectors) or not is_sparse(x):
+            return decision_values(_like(self.vectors, x), self.vectors, self.expansion)
+        return decision_values(x, _like(x, self.vectors), self.expansion)
+
+
+class Training(NamedTuple):
+    """A machine, the rows (from 0) that became its vectors, and each pair's objective."""
+
+    machine: Machine
+    rows: Ints
+    objectives: Floats
+
+
+def _like(pattern: Points, x: Points) -> Points:
+    return type(pattern)(x) if is_sparse(pattern) and not is_sparse(x) else x
+
+
+def starts_of(counts: Sequence[int] | Ints) -> Ints:
+    return np.add.accumulate([0, *counts], dtype=np.int64)
+
+
+def in_order_met(codes: Ints) -> Ints:
+    """e1071 takes classes in the order of their first rows, not in that of their levels."""
+    return pd.unique(codes)
+
+
+def pairs_of(codes: Ints, classes: Ints) -> Iterator[tuple[int, int, Ints, int]]:
+    """Each pair's places in ``classes``, its rows class by class, and the earlier class's count."""
+    members = [np.flatnonzero(codes == code) for code in classes]
+    for earlier, later in combinations(range(len(classes)), 2):
+        rows = np.concatenate([members[earlier], members[later]])
+        yield earlier, later, rows, len(members[earlier])
+
+
+def train_classes(
+    x: Points, codes: Ints, classes: Ints, costs: Floats, recipe: Recipe, earlier_sign: int = 1
+) -> Training:
+    """Train each pair of ``classes``. ``costs`` has an entry for every code."""
+    check_size(f"a machine for {len(classes)} classes", len(codes), len(classes))
+    coefs = np.zeros((len(codes), len(classes) - 1))
+    rho, objectives = [], []
+    for earlier, later, rows, split in pairs_of(codes, classes):
+        caps = costs[codes[rows]] * earlier_sign
+        caps[split:] *= -1
+        solution = _separate(x[rows], caps, split, recipe)
+        coefs[rows[:split], later - 1] = solution.weights[:split]
+        coefs[rows[split:], earlier] = solution.weights[split:]
+        rho.append(solution.offsets[0])
+        objectives.append(solution.objective)
+    supporting = (np.abs(coefs) > 0).any(axis=1)
+    groups = [np.flatnonzero(supporting & (codes == code)) for code in classes]
+    return _assemble(x, groups, coefs, rho, objectives, recipe)
+
+
+def train_function(x: Points, y: Floats, recipe: Recipe) -> Training:
+    """Train for regression, or for one class, where only the length of ``y`` counts."""
+    similarity, effort, cost, n = recipe.similarity, recipe.effort, recipe.cost, len(y)
+    # Regression has two variables for each row: for the errors above, and for those below.
+    caps = np.repeat([cost, -cost], n)
+    if recipe.type == ONE_CLASS:
+        solution = solve(x, similarity, effort, np.ones(n), 0.0, _filled(recipe.nu * n, 1.0, n))
+    elif recipe.type == EPS_REGRESSION:
+        pulls = np.concatenate([y - recipe.epsilon, y + recipe.epsilon])
+        solution = solve(x, similarity, effort, caps, pulls)
+    else:
+        start = _filled(cost * recipe.nu * n / 2, cost, n)
+        solution = solve(x, similarity, effort, caps, np.tile(y, 2), np.r_[start, -start], groups=2)
+    rho = sum(solution.offsets) / len(solution.offsets)
+    rows = np.flatnonzero(solution.weights)
+    coefs = solution.weights.reshape(-1, 1)
+    return _assemble(x, [rows, rows[:0]], coefs, [rho], [solution.objective], recipe)
+
+
+def _separate(x: Points, caps: Floats, split: int, recipe: Recipe) -> Solution:
+    signs = np.sign(caps)
+    if recipe.type == C_CLASSES:
+        return solve(x, recipe.similarity, recipe.effort, caps, signs)
+    mass = recipe.nu * len(caps) / 2
+    start = signs * np.r_[_filled(mass, 1.0, split), _filled(mass, 1.0, len(caps) - split)]
+    solution = solve(x, recipe.similarity, recipe.effort, signs, 0.0, start, groups=2)
+    positive, negative = np.array(solution.offsets)
+    # The margin is zero or undefined where the classes cannot be told apart at all.
+    with np.errstate(all="ignore"):
+        margin = (positive - negative) / 2
+        rho = (positive + negative) / 2 / margin
+        return Solution(solution.weights * (1 / margin), (rho,), solution.objective / margin**2)
+
+
+def _filled(mass: float, cap: float, count: int) -> Floats:
+    """Share out a mass from the first variable on, each taking all that it can."""
+    left = np.subtract.accumulate(np.r_[mass, np.full(count - 1, cap)])
+    return left.clip(0.0, cap)
+
+
+def _assemble(
+    x: Points,
+    groups: list[Ints],
+    coefs: Floats,
+    rho: list[float],
+    objectives: list[float],
+    recipe: Recipe,
+) -> Training:
+    rows = np.concatenate(groups)
+    starts = starts_of([len(group) for group in groups])
+    expansion = Expansion(recipe.similarity, starts, coefs[rows], np.array(rho, np.float64))
+    return Training(Machine(x[rows], expansion), rows, np.array(objectives))
+
+
+def count_votes(for_earlier: np.ndarray, for_later: np.ndarray, classes: int) -> Ints:
+    """Each class's votes, a row for each point, from a column for each pair's two outcomes."""
+    votes = np.zeros((len(for_earlier), classes), np.int64)
+    begin = 0
+    for earlier in range(classes - 1):
+        end = begin + classes - earlier - 1
+        votes[:, earlier] += for_earlier[:, begin:end].sum(axis=1)
+        votes[:, earlier + 1 :] += for_later[:, begin:end]
+        begin = end
+    return votes
+
+
+def winners(decisions: Floats, classes: int) -> Ints:
+    """The place of the class with most votes, by e1071's rule; the earliest wins a tie."""
+    for_earlier = decisions > 0
+    return count_votes(for_earlier, ~for_earlier, classes).argmax(axis=1)
