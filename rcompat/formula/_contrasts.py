@@ -177,7 +177,7 @@ def contr_poly(
     if len(np.unique(points)) < count:
         raise ArgumentError("'scores' must all be different numbers")
     block = _polynomial(tuple(points.tolist()), chosen_blas())
-    table = pd.DataFrame(block.values, columns=list(block.suffixes), copy=True)
-    if not flag(contrasts, "contrasts"):
-        table.insert(0, "^0", 1.0)
-    return table
+    if flag(contrasts, "contrasts"):
+        return pd.DataFrame(block.values, columns=list(block.suffixes), copy=True)
+    values = np.column_stack([np.ones(count), block.values])
+    return pd.DataFrame(values, columns=[f"^{degree}" for degree in range(count)])

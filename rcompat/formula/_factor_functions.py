@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..base._columns import Column, Factor, Levels
+from ..base._columns import Column, Factor, Levels, is_na
 from ..base._errors import FormulaError
 from ..base._types import Floats, Ints
 from ._limits import MAX_COLUMNS, check_limit
@@ -21,28 +21,36 @@ from ._values import (
     scalar,
     strings,
     switch,
+    text_vector,
     to_factor,
 )
 
 _MOST_BREAK_DIGITS = 12
+_NA = text_vector([None])
+_NA_LEVEL = "NA"
 
 
 def factor(
     x: Value,
     levels: Value | None = None,
     labels: Value | None = None,
-    exclude: Value | None = None,
+    exclude: Value | None = _NA,
     ordered: Value | bool | None = None,
 ) -> Factor:
     coded = to_factor(x).drop_unused()
     is_ordered = coded.levels.ordered if ordered is None else switch(ordered, "ordered")
-    if levels is not None or exclude is not None:
-        excluded = {None, *(() if exclude is None else strings(exclude))}
-        wanted = coded.levels.labels if levels is None else strings(levels)
-        kept = tuple(str(text) for text in wanted if text not in excluded)
-        if labels is None and len(set(kept)) < len(kept):
+    if levels is not None or exclude is not _NA:
+        occurring = [*coded.levels.labels, *[None] * bool(is_na(coded).any())]
+        excluded = set() if exclude is None else set(strings(exclude))
+        wanted = [
+            text
+            for text in (occurring if levels is None else strings(levels))
+            if text not in excluded
+        ]
+        if labels is None and len(set(wanted)) < len(wanted):
             raise FormulaError("'levels' holds a level twice")
-        coded = coded.recode(Levels(kept))
+        kept = Levels(tuple(_NA_LEVEL if text is None else text for text in wanted))
+        coded = (add_na(coded) if None in wanted else coded).recode(kept)
     if labels is None:
         return Factor(coded.codes, replace(coded.levels, ordered=is_ordered))
     names = _labels(labels)
@@ -54,13 +62,22 @@ def factor(
 
 
 def ordered(
-    x: Value, levels: Value | None = None, labels: Value | None = None, exclude: Value | None = None
+    x: Value, levels: Value | None = None, labels: Value | None = None, exclude: Value | None = _NA
 ) -> Factor:
     return factor(x, levels, labels, exclude, ordered=True)
 
 
 def as_ordered(x: Value) -> Factor:
     return x if isinstance(x, Factor) and x.levels.ordered else ordered(x)
+
+
+def add_na(x: Value, ifany: Value | bool = False) -> Factor:
+    """R's ``addNA``: NA becomes the last level."""
+    coded = to_factor(x)
+    if switch(ifany, "ifany") and not is_na(coded).any():
+        return coded
+    codes = np.where(is_na(coded), len(coded.levels), coded.codes)
+    return _labelled(codes, [*coded.levels.labels, _NA_LEVEL], coded.levels.ordered)
 
 
 def droplevels(x: Value) -> Factor:

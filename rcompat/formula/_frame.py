@@ -228,7 +228,7 @@ def _variables(
     variables: dict[str, Value] = {}
     for name, node in zip(terms.names[first:], terms.expressions[first:]):
         if name in variables:
-            raise FormulaError(f"a column and an expression are both named {name}")
+            raise FormulaError(f"two different variables are both named {name}")
         if type(node) is Name and name in table:
             variables[name] = data_column(table, name)
             continue

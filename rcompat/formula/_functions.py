@@ -77,6 +77,7 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "ordered": factors.ordered,
     "as.ordered": factors.as_ordered,
     "relevel": factors.relevel,
+    "addNA": factors.add_na,
     "droplevels": factors.droplevels,
     "interaction": factors.interaction,
     "cut": factors.cut,

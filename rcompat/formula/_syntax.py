@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import Literal, TypeAlias
 
 (OR, AND, NOT, COMPARISON, SUM, PRODUCT, SPECIAL, RANGE, SIGN, POWER, ATOM) = range(11)
 PRECEDENCE = {
@@ -152,29 +152,37 @@ def replace_dot(node: Node, replacement: Node, inside_calls: bool) -> Node:
     return visit(node, OR)
 
 
-def deparse(node: Node, as_label: bool = False) -> str:
-    """R code for a tree. In a label, as in R's, numbers have 15 digits and no ``L``."""
+def deparse(node: Node, style: Literal["code", "name", "label"] = "code") -> str:
+    """The text of a tree.
+
+    As "code" it keeps every bit of its numbers. As the "name" of a frame's variable they have R's
+    15 digits, and in the "label" of a term they also lose their ``L``.
+    """
     match node:
         case Name(name):
             return quote_name(name)
         case Number():
-            return node.label if as_label else node.spelling
+            return (
+                node.spelling
+                if style == "code" or (style == "name" and node.integer)
+                else node.label
+            )
         case Text(value):
             return _quoted(value, '"')
         case Constant(word):
-            return "NA" if as_label and word.startswith("NA_") else word
+            return "NA" if style == "label" and word.startswith("NA_") else word
         case Parentheses(inner):
-            return f"({deparse(inner, as_label)})"
+            return f"({deparse(inner, style)})"
         case Unary(operator, operand):
-            return operator + deparse(operand, as_label)
+            return operator + deparse(operand, style)
         case Chain(operands, operators):
-            pieces = [deparse(operands[0], as_label)]
+            pieces = [deparse(operands[0], style)]
             for operator, operand in zip(operators, operands[1:]):
                 pieces.append(operator if operator in _UNSPACED else f" {operator} ")
-                pieces.append(deparse(operand, as_label))
+                pieces.append(deparse(operand, style))
             return "".join(pieces)
     arguments = [
-        ("" if keyword is None else f"{quote_name(keyword)} = ") + deparse(argument, as_label)
+        ("" if keyword is None else f"{quote_name(keyword)} = ") + deparse(argument, style)
         for keyword, argument in zip(node.keywords, node.arguments)
     ]
     return f"{node.function}({', '.join(arguments)})"

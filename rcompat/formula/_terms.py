@@ -58,13 +58,15 @@ class Terms:
     @cached_property
     def names(self) -> tuple[str, ...]:
         """The variables' names in a model frame, where a plain name has no backticks."""
-        pairs = zip(self.expressions, self.variables)
-        return tuple(node.name if isinstance(node, Name) else code for node, code in pairs)
+        return tuple(
+            node.name if isinstance(node, Name) else deparse(node, "name")
+            for node in self.expressions
+        )
 
     @cached_property
     def variable_labels(self) -> tuple[str, ...]:
         """The variables as they appear in the names of terms and of matrix columns."""
-        return tuple(deparse(node, as_label=True) for node in self.expressions)
+        return tuple(deparse(node, "label") for node in self.expressions)
 
     @cached_property
     def labels(self) -> tuple[str, ...]:

@@ -1,0 +1,80 @@
+"""Model frames, model matrices and contrasts."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from .._compare._probes import Counterpart, Probe, value_probe
+from .._compare._request import formula_code
+from .._compare._tolerances import IDENTICAL, NUMERICAL
+from .._r._nodes import Node, r_call, r_list, to_r
+
+# rcompat spreads a matrix variable over columns.
+_SPREAD_FRAME = """
+do.call(c, unname(Map(function(name, x) {
+  if (!is.matrix(x)) return(setNames(list(x), name))
+  x <- unclass(x)
+  ends <- if (is.null(colnames(x))) seq_len(ncol(x)) else colnames(x)
+  names <- if (ncol(x) == 1) name else paste(name, ends, sep = ".")
+  setNames(lapply(seq_len(ncol(x)), function(j) x[, j]), names)
+}, names(fit), fit)))
+"""
+
+
+def _levels(n: Any) -> Node:
+    """A count, or labels in the order given."""
+    node = to_r(n)
+    return r_call("as.character", node) if node["kind"] in ("text", "factor") else node
+
+
+def _levels_by_variable(xlev: Mapping[str, Any] | None) -> Node:
+    return r_list({name: _levels(labels) for name, labels in (xlev or {}).items()})
+
+
+def _contrasts(contrasts: Mapping[str, Any] | None) -> Node:
+    given = {
+        name: r_call("as.matrix", value) if hasattr(value, "columns") else value
+        for name, value in (contrasts or {}).items()
+    }
+    return r_list(given) if given else to_r(None)
+
+
+def _frame_probes(_: Any, arguments: Mapping[str, Any]) -> list[Probe]:
+    tolerance = NUMERICAL if "poly" in arguments["formula"] else IDENTICAL
+    return [Probe("columns", _SPREAD_FRAME, lambda fit, _: fit.reset_index(drop=True), tolerance)]
+
+
+def _matrix_probes(*_: Any) -> list[Probe]:
+    return [
+        Probe("values", "fit", lambda fit, _: fit.reset_index(drop=True), NUMERICAL),
+        Probe("assign", 'attr(fit, "assign")', lambda fit, _: fit.attrs["assign"]),
+    ]
+
+
+_CONTRAST = Counterpart(value_probe(), {"n": _levels})
+_EXTRA_VARIABLE = "R takes it through `...`."
+
+COUNTERPARTS = {
+    "model_frame": Counterpart(
+        _frame_probes,
+        {"xlev": _levels_by_variable},
+        formals=("stats::model.frame.default",),
+        exceptions={"weights": _EXTRA_VARIABLE, "offset": _EXTRA_VARIABLE},
+    ),
+    "model_matrix": Counterpart(
+        _matrix_probes,
+        {"object": formula_code, "contrasts_arg": _contrasts, "xlev": _levels_by_variable},
+        formals=("stats::model.matrix.default",),
+    ),
+    "update": Counterpart(
+        value_probe(),
+        {"object": formula_code, "formula_": formula_code},
+        renamed={"formula_": "formula."},
+        formals=("stats::update.default",),
+        exceptions={"evaluate": "A call is not an object that Python could evaluate later."},
+    ),
+    "contr_treatment": _CONTRAST,
+    "contr_SAS": _CONTRAST,
+    "contr_sum": _CONTRAST,
+    "contr_helmert": _CONTRAST,
+    "contr_poly": Counterpart(value_probe(NUMERICAL), {"n": _levels}),
+}
