@@ -143,16 +143,16 @@ def broadcast(_typing: Any, array: Any, offset: Any) -> Any:
     return (VECTOR(array, offset), generate) if _is_location(array, offset) else None
 
 
+def _emit_load(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    pointer, stored, alignment = _vector_address(context, builder, signature, args)
+    lanes = builder.load(pointer, align=alignment)
+    return lanes if stored == LLVM_VECTOR else builder.fpext(lanes, LLVM_VECTOR)
+
+
 @intrinsic
 def load(_typing: Any, array: Any, offset: Any) -> Any:
     """Read eight elements from `offset` on; float32 is widened."""
-
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        pointer, stored, alignment = _vector_address(context, builder, signature, args)
-        lanes = builder.load(pointer, align=alignment)
-        return lanes if stored == LLVM_VECTOR else builder.fpext(lanes, LLVM_VECTOR)
-
-    return (VECTOR(array, offset), generate) if _is_location(array, offset) else None
+    return (VECTOR(array, offset), _emit_load) if _is_location(array, offset) else None
 
 
 @intrinsic
@@ -214,6 +214,21 @@ def any_lane(_typing: Any, mask: Any) -> Any:
         return emit_any(builder, args[0])
 
     return (types.boolean(mask), generate) if mask == _MASK else None
+
+
+@intrinsic
+def load_square(_typing: Any, array: Any, offset: Any, step: Any) -> Any:
+    """Read a tuple of eight vectors, the first at `offset` and the others `step` apart."""
+    square = types.UniTuple(VECTOR, LANES)
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        values, start, stride = args
+        starts = (builder.add(start, builder.mul(stride, stride.type(row))) for row in range(LANES))
+        rows = [_emit_load(context, builder, signature, (values, at)) for at in starts]
+        return context.make_tuple(builder, square, rows)
+
+    fits = _is_location(array, offset) and isinstance(step, types.Integer)
+    return (square(array, types.intp, types.intp), generate) if fits else None
 
 
 @intrinsic
@@ -309,3 +324,26 @@ def _infer_lane(_context: Any) -> Any:
 def _read_lane(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
     vector, lane = args
     return builder.extract_element(vector, builder.and_(lane, lane.type(LANES - 1)))
+
+
+@intrinsic
+def take_flags(_typing: Any, flags: Any, offset: Any) -> Any:
+    """Clear the 64 bytes from `offset` on, and give their top bits as one word, lowest first.
+
+    `flags` is an array of bytes or a pointer to one.
+    """
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        block = ir.VectorType(ir.IntType(8), 64)
+        is_array = isinstance(flags, types.Array)
+        start = (
+            _address(context, builder, signature, args, 64)
+            if is_array
+            else builder.gep(args[0], [args[1]])
+        )
+        pointer = builder.bitcast(start, block.as_pointer())
+        raised = builder.icmp_signed("<", builder.load(pointer, align=1), block(None))
+        builder.store(block(None), pointer, align=1)
+        return builder.bitcast(raised, ir.IntType(64))
+
+    return types.int64(flags, types.intp), generate
