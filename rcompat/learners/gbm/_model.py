@@ -1,0 +1,268 @@
+"""The boosted model: its fields, predictions, text and relative influence."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from itertools import pairwise
+from types import SimpleNamespace
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from ... import formula
+from ...base._arguments import flag, numeric_vector, whole_number
+from ...base._call import Model
+from ...base._columns import Levels
+from ...base._errors import ArgumentError, FitError, warn
+from ...base._storage import result
+from ...base._sums import r_sum
+from ...base._types import Floats, Ints
+from ._boost import OOB_IMPROVEMENT, TRAIN_ERROR, VALID_ERROR
+from ._data import Coding, Training
+from ._losses import probabilities
+from ._trees import Trees
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+_DECILE_NAMES = [f"{percent}%" for percent in range(0, 101, 10)]
+_LOGIT_PER_SCORE = {"bernoulli": 1, "adaboost": 2}
+_DEFAULT_BARS = 10
+
+
+def best_round(errors: Floats, what: str) -> int:
+    """The first number of trees with the least error."""
+    if np.isnan(errors).all():
+        raise FitError(f"the model has no {what} error")
+    return int(np.nanargmin(errors)) + 1
+
+
+def checked_model(value: Any) -> GBMModel:
+    if not isinstance(value, GBMModel):
+        raise TypeError(f"'object' must be a model from gbm(), not {type(value).__name__}")
+    return value
+
+
+@result
+class GBMModel(Model):
+    """R's class ``gbm``. ``initF`` is the constant that boosting starts from."""
+
+    initF: float
+    interaction_depth: int
+    n_minobsinnode: int
+    shrinkage: float
+    bag_fraction: float
+    nTrain: int
+    train_fraction: float
+    var_monotone: Ints
+    _loss: str
+    _coding: Coding
+    _trees: Trees
+    _history: Floats
+    _scores: Floats
+    response_name: str = "y"
+    verbose: bool = False
+    Terms: formula.Terms | None = None
+    cv_folds: int | None = None
+    cv_error: Floats | None = None
+    _cv_scores: Floats | None = None
+    _data: Training | None = None
+    _index: pd.Index | None = None
+
+    num_classes = 1
+
+    @property
+    def distribution(self) -> SimpleNamespace:
+        """Has the loss's ``name``."""
+        return SimpleNamespace(name=self._loss)
+
+    @property
+    def n_trees(self) -> int:
+        return len(self._trees)
+
+    @cached_property
+    def fit(self) -> Floats | pd.Series:
+        """Every row's score after the last tree, without the offset."""
+        return _per_row(self._scores.copy(), self._index)
+
+    @cached_property
+    def cv_fitted(self) -> Floats | pd.Series | None:
+        """The training rows' held-out scores at the best number of trees."""
+        if self._cv_scores is None or self._index is None:
+            return None
+        return _per_row(self._cv_scores.copy(), self._index[: self.nTrain])
+
+    @property
+    def train_error(self) -> Floats:
+        """The mean deviance of the training rows after each tree."""
+        return self._history[:, TRAIN_ERROR]
+
+    @property
+    def valid_error(self) -> Floats:
+        """The same for the rows after the first ``nTrain``; NaN if there are none."""
+        return self._history[:, VALID_ERROR]
+
+    @property
+    def oobag_improve(self) -> Floats:
+        """How much each tree lowered the loss of the rows outside its bag."""
+        return self._history[:, OOB_IMPROVEMENT]
+
+    @property
+    def var_names(self) -> np.ndarray:
+        """The variables. As in R, a formula's interactions follow, though trees never use them."""
+        names, terms = self._coding.names, () if self.Terms is None else self.Terms.labels
+        return np.array(terms if terms[: len(names)] == names else names, dtype=object)
+
+    @property
+    def var_type(self) -> Ints:
+        """The number of levels of each unordered factor, and 0 for other variables."""
+        return self._coding.level_counts
+
+    @cached_property
+    def var_levels(self) -> list[Any]:
+        """Each variable's levels, or else its deciles."""
+        return [
+            np.array(kind.labels, dtype=object)
+            if isinstance(kind, Levels)
+            else pd.Series(kind, _DECILE_NAMES, copy=True)
+            for kind in self._coding.values
+        ]
+
+    @cached_property
+    def trees(self) -> list[list[np.ndarray]]:
+        """For each tree, the eight columns of `pretty_gbm_tree`."""
+        return [self._trees.columns(start, stop) for start, stop in pairwise(self._trees.starts)]
+
+    @cached_property
+    def c_splits(self) -> list[Ints]:
+        """For each split on a factor, -1 for the levels that go left and 1 for the others."""
+        return [row[row != 0].astype(np.int64) for row in self._trees.directions]
+
+    @cached_property
+    def data(self) -> SimpleNamespace | None:
+        """The kept data: ``y``, ``x`` (coded, column after column), ``offset`` and ``w``."""
+        if (kept := self._data) is None:
+            return None
+        offset = kept.offset.copy() if kept.offset.any() else np.nan
+        return SimpleNamespace(
+            y=kept.y.copy(), x=kept.columns.flatten(), offset=offset, w=kept.weights.copy()
+        )
+
+    def __str__(self) -> str:
+        # R's gbm.fit keeps no call.
+        lines = [] if self.call is None or self.call.function == "gbm_fit" else [str(self.call)]
+        lines.append(f"A gradient boosted model with {self._loss} loss function.")
+        lines.append(f"{self.n_trees} iterations were performed.")
+        if self.cv_error is not None:
+            best = best_round(self.cv_error, "cross-validation")
+            lines.append(f"The best cross-validation iteration was {best}.")
+        if self.train_fraction < 1:
+            lines.append(f"The best test-set iteration was {self._best_count()}.")
+        used = np.count_nonzero(self._influence(self._best_count()) > 0)
+        lines.append(
+            f"There were {len(self.var_names)} predictors of which {used} had non-zero influence."
+        )
+        return "\n".join(lines)
+
+    def predict(
+        self,
+        newdata: Any = None,
+        n_trees: int | Sequence[int] | None = None,
+        type: str = "link",
+        single_tree: bool = False,
+    ) -> Any:
+        """R's ``predict.gbm``: a score for each row, or a column of them for each of ``n_trees``.
+
+        By default it takes the best number of trees on the held-out rows, or by cross-validation,
+        or else all. ``type="response"`` gives probabilities. An unseen level counts as missing.
+        """
+        if type not in ("link", "response"):
+            raise ArgumentError(f"'type' must be either 'link' or 'response', not {type!r}")
+        single_tree = flag(single_tree, "single_tree")
+        if newdata is not None:
+            columns, index = self._coding.columns_for(newdata)
+        elif self._data is not None:
+            columns, index = self._data.columns, self._index
+        else:
+            raise ArgumentError("'newdata' is needed, as the model was fitted with keep_data=False")
+        counts = self._tree_counts(n_trees, minimum=int(single_tree))
+        scores = self._scores_after(counts, columns, single_tree)
+        if type == "response" and self._loss in _LOGIT_PER_SCORE:
+            scores = probabilities(_LOGIT_PER_SCORE[self._loss] * scores)
+        if self.Terms is not None and self.Terms.offsets:
+            warn("predict does not add the offset to the predicted values")
+        if len(counts) == 1:
+            return _per_row(scores[0], index)
+        return pd.DataFrame(scores.T, index, list(map(str, counts)))
+
+    def summary(
+        self,
+        cBars: int | None = None,
+        n_trees: int | None = None,
+        plotit: bool = True,
+        order: bool = True,
+        method: Callable[[GBMModel, int], Any] | None = None,
+        normalize: bool = True,
+        *,
+        ax: Axes | None = None,
+    ) -> pd.DataFrame:
+        """R's ``summary.gbm``: each variable's relative influence, also drawn as ``cBars`` bars.
+
+        ``method`` takes the model and a number of trees, and defaults to `relative_influence`.
+        """
+        count = self.n_trees if n_trees is None else whole_number(n_trees, "n_trees", minimum=1)
+        count = self._tree_counts(count, minimum=1)[0]
+        found = self._influence(count) if method is None else method(self, count)
+        influence = numeric_vector(found, "the influence", length=len(self.var_names), finite=False)
+        influence = np.maximum(influence, 0)
+        rows = np.argsort(-influence, kind="stable") if flag(order, "order") else slice(None)
+        if flag(normalize, "normalize"):
+            with np.errstate(invalid="ignore"):
+                influence = 100 * influence / r_sum(influence)
+        names = self.var_names[rows]
+        table = pd.DataFrame({"var": names, "rel_inf": influence[rows]}, index=names)
+        if flag(plotit, "plotit"):
+            from ._plot import plot_influence
+
+            bars = len(table) if cBars is None else whole_number(cBars, "cBars") or _DEFAULT_BARS
+            plot_influence(table["rel_inf"].head(bars), ax)
+        return table
+
+    def _best_count(self) -> int:
+        if self.train_fraction < 1:
+            return best_round(self.valid_error, "test")
+        if self.cv_error is not None:
+            return best_round(self.cv_error, "cross-validation")
+        return self.n_trees
+
+    def _tree_counts(self, n_trees: Any, minimum: int) -> list[int]:
+        asked = [] if n_trees is None else numeric_vector(n_trees, "n_trees", minimum=minimum)
+        if not len(asked):
+            print(f"Using {self._best_count()} trees...\n", file=sys.stderr)
+            return [self._best_count()]
+        if max(asked) > self.n_trees:
+            warn(f"'n_trees' exceeds the number of trees fitted; using {self.n_trees}")
+        return [int(min(count, self.n_trees)) for count in asked]
+
+    def _scores_after(self, counts: Sequence[int], columns: Floats, single: bool = False) -> Floats:
+        """A row of scores for each number of trees; if ``single``, of that one tree alone."""
+        level_counts, added = self.var_type, 0
+        scores = np.zeros((len(counts), columns.shape[1]))
+        running = np.full(columns.shape[1], self.initF)
+        for place, count in sorted(enumerate(counts), key=lambda pair: pair[1]):
+            if single:
+                self._trees.add_predictions(scores[place], columns, level_counts, count - 1, count)
+            else:
+                self._trees.add_predictions(running, columns, level_counts, added, count)
+                scores[place], added = running, count
+        return scores
+
+    def _influence(self, n_trees: int) -> Floats:
+        return self._trees.gains_by_variable(n_trees, len(self.var_names))
+
+
+def _per_row(values: Floats, index: pd.Index | None) -> Floats | pd.Series:
+    return values if index is None else pd.Series(values, index, copy=False)

@@ -1,0 +1,57 @@
+"""Relative influence as bars, and the errors against the number of trees."""
+
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+
+from ...base._types import Floats
+from ._model import GBMModel
+
+_ERROR_NAMES = {
+    "gaussian": "Squared error loss",
+    "bernoulli": "Bernoulli deviance",
+    "adaboost": "AdaBoost exponential bound",
+}
+
+
+def plot_influence(influence: pd.Series, ax: Axes | None) -> None:
+    ax = ax or plt.subplots(layout="constrained")[1]
+    places = np.arange(len(influence))[::-1]
+    ax.barh(places, influence.to_numpy())
+    ax.set_yticks(places, influence.index, parse_math=False)
+    ax.set_xlabel("Relative influence")
+
+
+def plot_errors(model: GBMModel, best: int, with_cv: bool, ax: Axes | None) -> Axes:
+    ax = ax or plt.subplots(layout="constrained")[1]
+    _curve(ax, model.train_error, "black", "training")
+    if model.train_fraction < 1:
+        _curve(ax, model.valid_error, "red", "test")
+    if with_cv and model.cv_error is not None:
+        _curve(ax, model.cv_error, "green", "cross-validation")
+    _finish(ax, best, _ERROR_NAMES[model._loss])
+    return ax
+
+
+def plot_improvements(model: GBMModel, best: int, smoothed: Floats, overlaid: Axes | None) -> None:
+    error_name = _ERROR_NAMES[model._loss]
+    if overlaid is not None:
+        twin = overlaid.twinx()
+        _curve(twin, smoothed.cumsum(), "blue", "out of bag")
+        twin.set_ylabel(f"OOB improvement in {error_name}", color="blue")
+    ax = plt.subplots(layout="constrained")[1]
+    _curve(ax, model.oobag_improve, "black", "out of bag")
+    _curve(ax, smoothed, "red", "smoothed")
+    ax.axhline(0, color="blue", linewidth=1)
+    _finish(ax, best, f"OOB change in {error_name}")
+
+
+def _curve(ax: Axes, values: Floats, colour: str, label: str) -> None:
+    ax.plot(np.arange(1, len(values) + 1), values, color=colour, label=label)
+
+
+def _finish(ax: Axes, best: int, ylabel: str) -> None:
+    ax.axvline(best, color="blue", linestyle="--", label=f"best: {best}")
+    ax.set(xlabel="Iteration", ylabel=ylabel)
+    ax.legend()

@@ -1,0 +1,52 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from rcompat import gbm
+from tests.parity.strategies import ALL_KINDS, formulas, frames, seeds
+from tests.parity.support import assert_agrees
+
+pytestmark = pytest.mark.live
+
+# R refuses logical predictors and a missing response, so they would only waste cases.
+KINDS = tuple(kind for kind in ALL_KINDS if kind != "logical")
+
+
+def r_can_cross_validate(formula, n_trees):
+    """R's defect: it fails with a single tree, or with a term that is a function of columns."""
+    return n_trees > 1 and "(" not in formula
+
+
+@given(st.data())
+def test_gbm(data):
+    def one_of(*options):
+        return data.draw(st.sampled_from(options))
+
+    loss = one_of("gaussian", "bernoulli", "adaboost")
+    response = "numeric" if loss == "gaussian" else "binary"
+    frame = data.draw(frames(response, KINDS, min_rows=12, max_rows=120)).dropna(subset="y")
+    if loss != "gaussian":
+        frame["y"] = frame.y.cat.codes
+    formula = data.draw(formulas(frame))
+    rng = np.random.default_rng(data.draw(seeds))
+    arguments = {
+        "n_trees": one_of(1, 6, 25),
+        "interaction_depth": one_of(1, 2, 3, 7),
+        "n_minobsinnode": one_of(0, 1, 2, 2, 5),
+        "shrinkage": one_of(0.1, 0.01, 1),
+        "bag_fraction": one_of(0.5, 0.8, 1),
+        "train_fraction": one_of(1, 1, 0.8),
+        "weights": one_of(
+            None, None, rng.uniform(0.1, 3, len(frame)), rng.integers(0, 4, len(frame))
+        ),
+        "verbose": one_of(False, False, True),
+    }
+    if formula == "y ~ ." and one_of(False, True):
+        arguments["var_monotone"] = rng.integers(-1, 2, frame.shape[1] - 1)
+    if r_can_cross_validate(formula, arguments["n_trees"]) and one_of(False, False, True):
+        arguments |= {"cv_folds": one_of(2, 3), "n_cores": 1}
+    if one_of(False, False, True):
+        frame["shift"] = rng.normal(0, 0.5, len(frame))
+        formula += " - shift + offset(shift)"
+    assert_agrees(gbm, formula, loss, frame, seed=data.draw(seeds), **arguments)
