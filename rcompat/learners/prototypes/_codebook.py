@@ -8,7 +8,7 @@ from typing import Any
 
 import pandas as pd
 
-from ...base._call import Model, r_function, strict_keywords
+from ...base._call import Model, r_function
 from ...base._columns import Factor
 from ...base._errors import ArgumentError, DataError
 from ...base._storage import result
@@ -39,7 +39,6 @@ class Codebook(Model):
     def cl(self) -> pd.Series:
         return self._classes.series(self._index)
 
-    @strict_keywords
     def predict(self, newdata: Any) -> pd.Series:
         """The class of the nearest code vector: `lvqtest`."""
         return lvqtest(self, newdata)

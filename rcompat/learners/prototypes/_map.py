@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from ...base._arguments import check_size, match_option, whole_number
-from ...base._call import Model, Printed, r_function, strict_keywords
+from ...base._call import Model, Printed, r_function
 from ...base._storage import result
 from ...base._types import Floats
 from ._plot import plot_grid, plot_map
@@ -28,7 +28,6 @@ class SOMGrid(Printed):
     ydim: int
     topo: str
 
-    @strict_keywords
     def plot(self, type: str = "p", *, ax: Axes | None = None) -> Axes:
         """R's ``plot.somgrid``: a circle for each unit, or with ``type="n"`` only the axes."""
         return plot_grid(self, match_option(type, ("p", "n"), "type") == "p", ax)
@@ -47,7 +46,6 @@ class SOMModel(Model):
     grid: SOMGrid
     codes: Floats | pd.DataFrame
 
-    @strict_keywords
     def plot(self, *, ax: Axes | None = None) -> Axes:
         """R's ``plot.SOM``: a star for each unit, with a ray for each column."""
         return plot_map(self, ax)
