@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -37,7 +37,7 @@ class Levels:
 
     @cached_property
     def dtype(self) -> pd.CategoricalDtype:
-        return pd.CategoricalDtype(list(self.values or self.labels), ordered=self.ordered)
+        return _categorical_dtype(self.ordered, *(self.values or self.labels))
 
     def take(self, kept: Sequence[int] | Ints) -> Levels:
         """The levels at these positions, in this order."""
@@ -52,6 +52,11 @@ class Levels:
         """The categorical Series for codes from 0, with -1 for NA."""
         values = pd.Categorical.from_codes(np.array(codes), dtype=self.dtype, validate=False)
         return pd.Series(values, index=index, copy=False)
+
+
+@lru_cache(maxsize=256, typed=True)  # building one costs more than a small fit
+def _categorical_dtype(ordered: bool, *categories: Any) -> pd.CategoricalDtype:
+    return pd.CategoricalDtype(list(categories), ordered=ordered)
 
 
 LOGICAL = Levels(("FALSE", "TRUE"), kind="logical", values=(False, True))

@@ -1,16 +1,15 @@
 """How kernels are compiled: lazily, cached, without the GIL and never with fast-math."""
 
 import contextlib
-import functools
-import hashlib
-import sys
 from collections.abc import Callable
-from pathlib import Path
+from types import SimpleNamespace
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core.caching import FunctionCache
-from numba.core.dispatcher import Dispatcher
+from numba.core.codegen import JITCodeLibrary
+from numba.core.compiler import Compiler
+
+from ._kernel_cache import KernelCache
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
@@ -20,7 +19,8 @@ def kernel(function: _Function) -> _Function:
     dispatcher = numba.njit(function, nogil=True, error_model="numpy", no_cfunc_wrapper=True)
     # Numba raises this when no cache folder is writable; each process then compiles afresh.
     with contextlib.suppress(RuntimeError):
-        dispatcher._cache = _KernelCache(function)
+        dispatcher._cache = KernelCache(function)
+        dispatcher.compile = dispatcher._cache.exclusive(dispatcher.compile)
     return cast(_Function, dispatcher)
 
 
@@ -45,34 +45,34 @@ def _compile_inner(function: _Function, forceinline: bool) -> _Function:
         forceinline=forceinline,
         no_cpython_wrapper=True,
         no_cfunc_wrapper=True,
+        pipeline_class=_LinkOnlyCompiler,
         _nrt=False,
     )
     return cast(_Function, dispatcher)
 
 
-class _KernelCache(FunctionCache):
-    """Numba's disk cache, which by itself misses edits to callees and the bounds-check switch."""
+class _LinkOnlyLibrary(JITCodeLibrary):
+    """Code that is only ever linked into a kernel, and is optimised there.
 
-    def _index_key(self, sig: Any, codegen: Any) -> tuple[Any, ...]:
-        sources = _digest_of_sources(self._py_func.__module__)
-        return (*super()._index_key(sig, codegen), sources, bool(numba.config.BOUNDSCHECK))
+    Numba would optimise each routine with all its callees, and emit machine code for it, again at
+    every level of calls. That tripled the time to compile.
+    """
 
+    def _optimize_final_module(self) -> None:
+        pass
 
-@functools.cache
-def _digest_of_sources(module_name: str) -> str:
-    """Digest of a module and of every module whose compiled routines it can reach."""
-    reached, pending = {module_name, __name__}, [module_name]
-    while pending:
-        for value in list(vars(sys.modules[pending.pop()]).values()):
-            function = value.py_func if isinstance(value, Dispatcher) else _intrinsic_body(value)
-            if function is not None and function.__module__ not in reached:
-                reached.add(function.__module__)
-                pending.append(function.__module__)
-    digest = hashlib.sha256()
-    for name in sorted(reached):
-        digest.update(Path(str(sys.modules[name].__file__)).read_bytes())
-    return digest.hexdigest()
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
+
+    def get_pointer_to_function(self, name: str) -> int:
+        return 0
+
+    @property
+    def codegen(self) -> Any:
+        return SimpleNamespace(set_env=lambda name, environment: None)
 
 
-def _intrinsic_body(value: Any) -> Any:
-    return value._defn if isinstance(value, numba.core.extending._Intrinsic) else None
+class _LinkOnlyCompiler(Compiler):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.state.library = _LinkOnlyLibrary(self.state.targetctx.codegen(), "inner")

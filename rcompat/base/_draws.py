@@ -7,6 +7,7 @@ Wichura's (1988) algorithm AS 241.
 import math
 
 import numpy as np
+from numba.cpython.unsafe.numbers import leading_zeros
 
 from ._compile import inlined, inner
 from ._types import State
@@ -63,19 +64,29 @@ def skip_draws(state: State, count: int) -> None:
     state[POSITION] = position
 
 
+@inlined
+def index_bits(n: int) -> int:
+    """How many bits an index below n needs."""
+    return 64 - leading_zeros(np.int64(n - 1))
+
+
+@inlined
+def random_bits(state: State, bits: int) -> int:
+    """One attempt at an index. Each uniform gives 16 bits, and there is always one to spare."""
+    digits = 0
+    for _ in range(bits // 16 + 1):
+        digits = (digits << 16) + int(unif_rand(state) * 65536.0)
+    return digits & ((1 << bits) - 1)
+
+
 @inner
 def unif_index(state: State, n: int) -> int:
     """An index in 0..n-1 as `sample` draws it, under the stream's sample kind."""
     if state[KIND] == ROUNDING:
         return int(n * unif_rand(state))
-    bits = 0
-    while (1 << bits) < n:
-        bits += 1
+    bits = index_bits(n)
     while True:
-        digits = 0
-        for _ in range(bits // 16 + 1):
-            digits = (digits << 16) + int(unif_rand(state) * 65536.0)
-        index = digits & ((1 << bits) - 1)
+        index = random_bits(state, bits)
         if index < n:
             return index
 

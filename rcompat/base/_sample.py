@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from ._arguments import flag, numeric_vector, whole_number
 from ._call import r_function
 from ._compile import inner, kernel
-from ._draws import KIND, ROUNDING, unif_index, unif_rand
+from ._draws import KIND, ROUNDING, index_bits, random_bits, unif_index, unif_rand
 from ._errors import ArgumentError
 from ._interrupt import check_interrupt
 from ._random import stream
@@ -80,8 +80,14 @@ def _discarding_repeats(n: int, size: int) -> Ints:
 @kernel
 def _with_replacement(state: State, n: int, size: int) -> Ints:
     picks = np.empty(size, np.int64)
-    for i in range(size):
-        picks[i] = unif_index(state, n)
+    if state[KIND] == ROUNDING:
+        for i in range(size):
+            picks[i] = unif_index(state, n)
+        return picks
+    bits, kept = index_bits(n), 0
+    while kept < size:  # a rejected index is overwritten, which spares an unpredictable branch
+        picks[kept] = random_bits(state, bits)
+        kept += picks[kept] < n
     return picks
 
 
