@@ -1,3 +1,6 @@
+from ._bench._result import Benchmark as Benchmark
+from ._bench._run import benchmark as benchmark
+from ._bench._store import read_run as read_run
 from ._compare._comparison import Comparison as Comparison
 from ._compare._run import assert_parity as assert_parity
 from ._compare._run import compare as compare

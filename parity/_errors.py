@@ -13,5 +13,9 @@ class RUnavailableError(ParityError):
     """R, rpy2 or an R package is missing or unfit."""
 
 
+class RAbsentError(RUnavailableError):
+    """R or rpy2 is not installed at all, so a recording may stand in."""
+
+
 class RWorkerError(ParityError):
     """The process that holds R crashed or ran out of time."""

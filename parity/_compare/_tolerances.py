@@ -36,3 +36,11 @@ QUASI_SEPARATED = Tolerance(
 SEPARATED = Tolerance(
     1e-3, "A glm with no finite optimum stops at an arbitrary iterate: R's builds differ by 1e-5."
 )
+PSEUDO_INVERSE = Tolerance(
+    1e-6,
+    "multinom's vcov inverts singular values down to 1.5e-8 of the largest, which magnifies the "
+    "rounding of R's LAPACK as much. It applies only to condition numbers above 1e4.",
+)
+
+#: For the benchmark's regression predictions, by learner; NUMERICAL for those not listed.
+PREDICTION_TOLERANCES: dict[str, Tolerance] = {}

@@ -9,7 +9,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from .._errors import RUnavailableError
+from .._errors import RAbsentError
 
 _NEWER_RPY2_NEEDS = (4, 5)
 
@@ -41,12 +41,12 @@ def require_r_and_rpy2() -> None:
     if r_program() is None:
         home = os.environ.get("R_HOME")
         where = f"in R_HOME ({home})" if home else "on the PATH"
-        raise RUnavailableError(
+        raise RAbsentError(
             f"R was not found {where}. Install R 4.2 or later (conda-forge: r-base; Debian: "
             "r-base), or point R_HOME to it."
         )
     if importlib.util.find_spec("rpy2") is None:
-        raise RUnavailableError(f"rpy2 is not installed. Fix: pip install {_fitting_rpy2()}")
+        raise RAbsentError(f"rpy2 is not installed. Fix: pip install {_fitting_rpy2()}")
 
 
 def explain_failed_start(problem: str) -> str:

@@ -1,0 +1,1 @@
+"""The cross-validation protocol, its two engines, and the run folder."""

@@ -1,0 +1,138 @@
+"""A finished run: its tables, and the verdict that follows from them."""
+
+from dataclasses import asdict, fields
+from functools import cached_property
+from typing import Any
+
+import pandas as pd
+
+from ._agreement import BOTH_FAILED, DIFFERENT, SAME, UNVERIFIED, TaskAgreement, agreements
+from ._tasks import DONE, FAILED, LOST, PYTHON, RECORDED, R
+
+_CELL = ["dataset", "learner"]
+
+
+class Benchmark:
+    """The result of `parity.benchmark`.
+
+    ``predictions``, ``tasks`` and ``summary`` are the DataFrames of the run folder's files, and
+    ``manifest`` is its manifest.
+    """
+
+    def __init__(
+        self, manifest: dict[str, Any], predictions: pd.DataFrame, tasks: pd.DataFrame
+    ) -> None:
+        self.manifest = manifest
+        self.predictions = predictions
+        self.tasks = tasks
+
+    @property
+    def ok(self) -> bool:
+        """Whether two engines ran, some task succeeded, and every task is verified to agree."""
+        return self._compares and self.status == 0
+
+    @property
+    def status(self) -> int:
+        """The command line's exit status."""
+        return self._judgement[0]
+
+    @property
+    def verdict(self) -> str:
+        return self._judgement[1]
+
+    @cached_property
+    def agreement(self) -> pd.DataFrame:
+        """For each task: its state, how many labels are identical, and the first row that is not."""
+        found = agreements(self.predictions, self.tasks) if self._compares else ()
+        columns = [field.name for field in fields(TaskAgreement)]
+        return pd.DataFrame(map(asdict, found), columns=columns).astype({"row": "Int64"})
+
+    @property
+    def mismatches(self) -> pd.DataFrame:
+        """The rows of `agreement` for the tasks that differ or are unverified."""
+        return self.agreement[self.agreement["state"].isin([DIFFERENT, UNVERIFIED])]
+
+    @cached_property
+    def summary(self) -> pd.DataFrame:
+        """For each engine, data set and learner: errors, counts, time and the identical share."""
+        status = self.tasks["status"]
+        counted = self.tasks.assign(failed=status == FAILED, lost=status == LOST)
+        groups = counted.groupby(["engine", *_CELL], sort=False)
+        summary = groups.agg(
+            mean_error=("error", "mean"),
+            median_error=("error", "median"),
+            tasks=("status", "size"),
+            failed=("failed", "sum"),
+            lost=("lost", "sum"),
+        ).assign(seconds=groups["seconds"].sum(min_count=1).round(6))
+        labels = self.agreement.groupby(_CELL)[["identical", "labels"]].sum().astype(float)
+        shares = (100 * labels["identical"] / labels["labels"]).rename("identical_percent")
+        return summary.reset_index().join(shares, on=_CELL)
+
+    def __repr__(self) -> str:
+        from .._report._terminal import as_text
+
+        return as_text(self)
+
+    def _repr_html_(self) -> str:
+        from .._report._html import summary_fragment
+
+        return summary_fragment(self)
+
+    @property
+    def _engines(self) -> list[str]:
+        return self.manifest["options"]["engines"]
+
+    @property
+    def _compares(self) -> bool:
+        return len(self._engines) > 1
+
+    @property
+    def _speed_ratio(self) -> float | None:
+        """R's CPU time over Python's, on the tasks that both finished."""
+        if set(self._engines) != {PYTHON, R}:
+            return None
+        seconds = self.tasks.pivot(index=[*_CELL, "repeat", "fold"], columns="engine")["seconds"]
+        total = seconds.astype(float).dropna().sum()
+        return total[R] / total[PYTHON] if total[PYTHON] else None
+
+    @cached_property
+    def _judgement(self) -> tuple[int, str]:
+        states, total = self.agreement["state"].value_counts(), len(self.agreement)
+        if DIFFERENT in states:
+            return (
+                1,
+                f"DIFFERENT: {states[DIFFERENT]} of {total} tasks differ. {self._first(DIFFERENT)}",
+            )
+        if UNVERIFIED in states:
+            count = f"{states[UNVERIFIED]} of {total} tasks"
+            return 1, f"UNVERIFIED: {count} could not be compared. {self._first(UNVERIFIED)}"
+        status = self.tasks["status"]
+        if not (status == DONE).any():
+            return 2, f"NOTHING VERIFIED: no task succeeded. {self.tasks['failure'].iloc[0]}"
+        if not self._compares:
+            lost = self.tasks.loc[status == LOST, "failure"]
+            if len(lost):
+                return (
+                    1,
+                    f"INCOMPLETE: {len(lost)} of {len(status)} tasks were lost. {lost.iloc[0]}",
+                )
+            return 0, f"One engine ran ({self._engines[0]}), so nothing was compared."
+        return 0, self._agreed(states[SAME], states.get(BOTH_FAILED, 0))
+
+    def _first(self, state: str) -> str:
+        task = self.agreement[self.agreement["state"] == state].iloc[0].to_dict()
+        row = "" if pd.isna(task["row"]) else f", row {task['row']}"
+        where = "{dataset}, {learner}, repeat {repeat}, fold {fold}".format_map(task)
+        return f"First: {where}{row} ({task['detail']})."
+
+    def _agreed(self, same: int, both_failed: int) -> str:
+        regresses = any(not data["classes"] for data in self.manifest["datasets"].values())
+        what = "predictions" if regresses else "labels"
+        how = "agree to within rounding" if regresses else "are identical"
+        other = "R's recorded results" if RECORDED in self._engines else "R"
+        failures = f" {both_failed} more failed in both." if both_failed else ""
+        return (
+            f"SAME: all {self.agreement['labels'].sum():,} {what} of {same:,} tasks {how} "
+            f"in Python and {other}.{failures}"
+        )

@@ -1,0 +1,210 @@
+"""The command line. The heavy imports wait until a command needs them, so --help is quick."""
+
+import enum
+import shlex
+import sys
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from ._errors import ParityError
+
+_INTERRUPTED = 130
+
+app = typer.Typer(
+    help="Run rcompat and R on identical folds, and compare every label. Exit status: 0 the "
+    "engines agree (or one ran), 1 they differ or a task is unverified, 2 bad input or set-up.",
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+
+
+class Engine(enum.StrEnum):
+    both = "both"
+    python = "python"
+    r = "r"
+
+
+class DecimalMark(enum.StrEnum):
+    point = "."
+    comma = ","
+
+
+Learners = Annotated[
+    str | None,
+    typer.Option(
+        metavar="A,B",
+        help="By default nnet,lvq,svm,bagging,randomForest,lda,glm,rpart. "
+        "Also: knn,multinom,gbm,adaboost,ksvm.",
+    ),
+]
+Repeats = Annotated[int, typer.Option(help="Repeats of the cross-validation.")]
+Folds = Annotated[int, typer.Option(help="Folds in each repeat.")]
+Seed = Annotated[int, typer.Option(help="Seed of the folds and of the tasks' seeds.")]
+Engines = Annotated[Engine, typer.Option(help="Which engines run.")]
+Jobs = Annotated[int | None, typer.Option(help="Worker processes; by default one for each core.")]
+Out = Annotated[
+    Path | None,
+    typer.Option(
+        metavar="DIR", help="Store the results and report.html here, or resume from here."
+    ),
+]
+Timeout = Annotated[float | None, typer.Option(help="Seconds that R may take for one task.")]
+Scheduler = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Run the tasks on this Dask cluster.")
+]
+Median = Annotated[bool, typer.Option("--median", help="Show median errors instead of means.")]
+
+
+@app.command()
+def bench(
+    datasets: Annotated[
+        str | None,
+        typer.Option(
+            metavar="A,B", help="By default BreastCancer,Heart,PimaIndiansDiabetes,Ionosphere."
+        ),
+    ] = None,
+    learners: Learners = None,
+    repeats: Repeats = 10,
+    folds: Folds = 10,
+    seed: Seed = 1,
+    engine: Engines = Engine.both,
+    jobs: Jobs = None,
+    out: Out = None,
+    timeout: Timeout = None,
+    scheduler: Scheduler = None,
+    median: Median = False,
+    pima: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Your own copy of PimaIndiansDiabetes, as in mlbench."),
+    ] = None,
+) -> None:
+    """The benchmark of Kurt Hornik's talk, from both engines."""
+    from ._bench._plan import make_plan
+
+    protocol: dict[str, Any] = {"repeats": repeats, "folds": folds, "seed": seed, "pima": pima}
+    plan = make_plan(datasets, learners, **protocol)
+    command = _command(["bench"], datasets=datasets, learners=learners, **protocol, engine=engine)
+    _run(plan, command, engine, jobs, out, timeout, scheduler, median)
+
+
+@app.command()
+def check(
+    file: Annotated[Path, typer.Argument(help="CSV, TSV, xlsx, Parquet, .rds or .RData.")],
+    formula: Annotated[str, typer.Option(help="An R formula, such as 'y ~ . - id'.")],
+    factor: Annotated[
+        list[str] | None,
+        typer.Option(metavar="A,B", help="Columns to read as factors. May be repeated."),
+    ] = None,
+    na: Annotated[
+        list[str] | None,
+        typer.Option(help="Text that means missing, beside NA and nothing. May be repeated."),
+    ] = None,
+    sheet: Annotated[
+        str | None, typer.Option(help="The workbook's sheet, or the data frame of an .RData file.")
+    ] = None,
+    encoding: Annotated[str | None, typer.Option(help="Of a text file; by default UTF-8.")] = None,
+    decimal: Annotated[
+        DecimalMark | None, typer.Option(help="The decimal mark, where the file cannot tell.")
+    ] = None,
+    learners: Learners = None,
+    repeats: Repeats = 10,
+    folds: Folds = 10,
+    seed: Seed = 1,
+    engine: Engines = Engine.both,
+    jobs: Jobs = None,
+    out: Out = None,
+    timeout: Timeout = None,
+    scheduler: Scheduler = None,
+    median: Median = False,
+) -> None:
+    """The same protocol on your own table."""
+    from ._bench._plan import UserData, make_plan
+    from ._files._read import read_table
+
+    reading: dict[str, Any] = {"sheet": sheet, "encoding": encoding, "decimal": decimal}
+    table = read_table(file, formula, factors=factor or (), na=na or (), **reading)
+    protocol: dict[str, Any] = {"repeats": repeats, "folds": folds, "seed": seed}
+    plan = make_plan({file.stem: UserData(table.frame, formula, table.notes)}, learners, **protocol)
+    given = {"formula": formula, "factor": factor, "na": na, **reading, "learners": learners}
+    command = _command(["check", str(file)], **given, **protocol, engine=engine)
+    _run(plan, command, engine, jobs, out, timeout, scheduler, median)
+
+
+@app.command()
+def report(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="The --out of a finished run.")],
+    median: Median = False,
+) -> None:
+    """Print a stored run's tables, and write its report.html again."""
+    from ._bench._store import read_run, write_report
+    from ._report._terminal import data_text
+
+    result = read_run(folder)
+    print(data_text(result.manifest["datasets"]))
+    write_report(folder, result)
+    _conclude(result, median, folder)
+
+
+@app.command()
+def doctor() -> None:
+    """What was found of R, its packages and rpy2, and how to mend the rest."""
+    from ._doctor import diagnose
+
+    lines, ready = diagnose()
+    print("\n".join(lines))
+    raise typer.Exit(0 if ready else 2)
+
+
+def _command(words: list[str], **options: Any) -> str:
+    """The command that repeats a run, without the options that cannot change its results."""
+    for name, given in options.items():
+        for value in given if isinstance(given, list) else [] if given is None else [given]:
+            words += [f"--{name}", str(value)]
+    return shlex.join(["parity", *words])
+
+
+def _run(
+    plan: Any,
+    command: str,
+    engine: Engine,
+    jobs: int | None,
+    out: Path | None,
+    timeout: float | None,
+    scheduler: str | None,
+    median: bool,
+) -> None:
+    from ._bench._run import run_plan
+    from ._report._terminal import data_text
+
+    print(data_text(plan.describe_datasets()), flush=True)
+    try:
+        result = run_plan(plan, command, engine.value, jobs, out, timeout, scheduler, True)
+    except KeyboardInterrupt:
+        kept = "The same command resumes." if out else "With --out, a run can be resumed."
+        print(f"Interrupted. {kept}", file=sys.stderr)
+        raise typer.Exit(_INTERRUPTED) from None
+    _conclude(result, median, out)
+
+
+def _conclude(result: Any, median: bool, folder: Path | None) -> None:
+    from ._report._terminal import tables_text
+
+    print(f"\n{tables_text(result, 'median' if median else 'mean')}\n")
+    if folder is not None:
+        print(f"Report: {folder / 'report.html'}")
+    typer.secho(result.verdict, bold=True, fg="red" if result.status else "green")
+    raise typer.Exit(result.status)
+
+
+def main() -> None:
+    from rcompat.base._errors import RCompatError
+
+    try:
+        app(prog_name="parity")
+    except (ParityError, RCompatError) as error:
+        print(f"parity: {error}", file=sys.stderr)
+        sys.exit(2)

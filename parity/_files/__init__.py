@@ -1,0 +1,1 @@
+"""Users' tables, from their files to typed columns."""
