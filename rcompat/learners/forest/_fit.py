@@ -78,12 +78,11 @@ def randomForest(
             *by_formula,
             subset=subset,
             weights=weights if isinstance(weights, str) else None,
-            extras={"strata": strata if isinstance(strata, str) else None},
             na_action=na_action_name(na_action, "na.fail"),
             needs_response=False,
         )
         (predictors, cells, rows), response = predictors_of_frame(frame), frame.response
-        weights, strata = frame.extras.get("weights", weights), frame.extras.get("strata", strata)
+        weights = weights if frame.weights is None else frame.weights
     else:
         if subset is not None or na_action_name(na_action, "na.fail") != "na.fail":
             raise TypeError("'subset' and 'na_action' need a formula")
@@ -91,7 +90,11 @@ def randomForest(
         response = None if y is None else as_column(y, "y")
 
     unsupervised = response is None
-    target = real_and_synthetic(cells.rows) if response is None else _response(response, cells.rows)
+    target = (
+        real_and_synthetic(cells.rows)
+        if response is None
+        else checked_response(response, cells.rows)
+    )
     regression = not isinstance(target, Factor)
     if xtest is None and ytest is not None:
         raise ArgumentError("'ytest' needs 'xtest'")
@@ -153,7 +156,7 @@ def _positive(values: Floats, name: str) -> Floats:
     return values
 
 
-def _response(y: Value, rows: int) -> Column:
+def checked_response(y: Value, rows: int) -> Column:
     if isinstance(y, Block):
         raise DataError("the response must be a single column")
     if len(y) != rows:

@@ -11,6 +11,7 @@ import pandas as pd
 
 from ...base._call import Model
 from ...base._columns import Levels
+from ...base._errors import ArgumentError
 from ...base._storage import result
 from ...base._types import Floats, Ints
 from ...formula import Rows, Terms
@@ -62,7 +63,7 @@ class Assessed:
 
     @cached_property
     def confusion(self) -> pd.DataFrame | None:
-        if self._levels is None or self._errors is None:
+        if self._levels is None or self._errors is None or self._y is None:
             return None
         labels, decided = list(self._levels.labels), self._predicted >= 0
         pairs = self._y[decided].astype(np.int64) * len(labels) + self._predicted[decided]
@@ -194,3 +195,9 @@ class RandomForest(Assessed, Model):
 
     def _by_variable(self, values: Floats, columns: Any) -> pd.DataFrame:
         return pd.DataFrame(values, list(self._predictors.names), columns, copy=True)
+
+
+def checked_forest(fit: Any) -> RandomForest:
+    if not isinstance(fit, RandomForest):
+        raise ArgumentError(f"a fit by randomForest is needed, not {type(fit).__name__}")
+    return fit

@@ -11,8 +11,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ...base._compile import inlined, inner
-from ...base._quicksort import key_item, key_rank, quicksort, quicksort_scratch, sort_key
 from ...base._draws import skip_draws
+from ...base._quicksort import key_item, key_rank, quicksort, quicksort_scratch, sort_key
 from ...base._types import Floats, Ints, State
 from ._chance import enter, pick_variable, settle, wins_tie
 from ._growth import Growth, Split

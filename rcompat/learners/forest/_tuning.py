@@ -1,0 +1,204 @@
+"""Choosing ``mtry`` by the out-of-bag error, and the number of variables by cross-validation."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from ...base._arguments import flag, number, whole_number
+from ...base._call import r_function
+from ...base._columns import Column, Factor, as_column
+from ...base._errors import DataError, FitError, RDefectWarning, warn
+from ...base._labels import label
+from ...base._sample import sample_positions
+from ...base._storage import result
+from ...base._sums import r_mean
+from ...base._table import Table
+from ...base._types import Ints
+from ...base.text import as_nan, cat, r_round
+from ._fit import checked_response, randomForest
+from ._inspect import importance
+from ._model import RandomForest
+from ._plot import plot_tuning
+from ._predictors import table_of
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+_RESPONSE_BINS = 5
+
+
+@r_function("randomForest::tuneRF")
+def tuneRF(
+    x: Any,
+    y: Any,
+    mtryStart: int | None = None,
+    ntreeTry: int = 50,
+    stepFactor: float = 2,
+    improve: float = 0.05,
+    trace: bool = True,
+    plot: bool = True,
+    doBest: bool = False,
+    *,
+    ax: Axes | None = None,
+    **arguments: Any,
+) -> pd.DataFrame | RandomForest:
+    """R's ``randomForest::tuneRF``: the out-of-bag error at each ``mtry`` tried, or the best forest.
+
+    From ``mtryStart`` it steps down, then up, while the error falls by the share ``improve``. The
+    other ``arguments`` go to `randomForest`.
+    """
+    table, response = table_of(x, "x"), as_column(y, "y")
+    variables, trace = len(table.names), flag(trace, "trace")
+    classifies = isinstance(response, Factor) and response.levels.kind != "logical"
+    step, improve = (
+        number(stepFactor, "stepFactor", minimum=1),
+        number(improve, "improve", minimum=0),
+    )
+    if mtryStart is None:
+        mtryStart = math.isqrt(variables) if classifies else variables // 3
+    start = whole_number(mtryStart, "mtryStart")
+
+    def error_at(mtry: int, separator: str) -> np.float64:
+        fit = randomForest(
+            table, response, mtry=mtry, ntree=ntreeTry, keep_forest=False, **arguments
+        )
+        assert fit._errors is not None
+        error = np.ravel(fit._errors[-1])[0]
+        if np.isnan(error):
+            raise FitError("no row was ever out of bag, so there is no error to compare")
+        if trace:
+            shown = f"{label(100 * r_round(error, 4))}%" if classifies else cat(error)
+            print(f"mtry = {mtry} {separator}OOB error = {shown} ")
+        return error
+
+    least = error_at(start, " ")
+    errors = {start: least}
+    steps: dict[str, Callable[[int], int]] = {
+        "left": lambda mtry: max(1, math.ceil(mtry / step)),
+        "right": lambda mtry: min(variables, math.floor(mtry * step)),
+    }
+    for direction, following in steps.items():
+        if trace:
+            print(f"Searching {direction} ...")
+        mtry, gain = start, improve
+        while gain >= improve and following(mtry) != mtry:
+            mtry = following(mtry)
+            errors[mtry] = error_at(mtry, "\t")
+            with np.errstate(invalid="ignore", divide="ignore"):
+                gain = float(1 - errors[mtry] / least)
+            print(cat(as_nan(gain), improve, "\n"), end="")  # R prints this even without `trace`
+            if math.isnan(gain):
+                raise FitError("the out-of-bag error is 0 already, so there is nothing to improve")
+            if gain > improve:
+                least = errors[mtry]
+
+    tried = pd.DataFrame(sorted(errors.items()), sorted(errors), ["mtry", "OOBError"])
+    if flag(plot, "plot"):
+        plot_tuning(tried, ax)
+    if flag(doBest, "doBest"):
+        return randomForest(x, y, mtry=int(tried["OOBError"].idxmin()), **arguments)
+    return tried
+
+
+@result
+class ForestValidation:
+    """What `rfcv` returns: for each number of variables, the error and the predictions."""
+
+    n_var: Ints
+    error_cv: pd.Series
+    predicted: dict[int, pd.Series]
+
+    def __repr__(self) -> str:
+        return f"$error.cv\n{self.error_cv}"
+
+
+@r_function("randomForest::rfcv")
+def rfcv(
+    trainx: Any,
+    trainy: Any,
+    cv_fold: int = 5,
+    scale: str = "log",
+    step: float = 0.5,
+    mtry: Callable[[int], float] | None = None,
+    recursive: bool = False,
+    **arguments: Any,
+) -> ForestValidation:
+    """R's ``randomForest::rfcv``: cross-validated errors with ever fewer of the best variables.
+
+    Their number is multiplied by ``step`` if ``scale`` is "log", and else changed by it. ``mtry``
+    is a function of that number, by default its square root. ``recursive`` ranks them anew each time.
+    """
+    table = table_of(trainx, "trainx")
+    response = checked_response(as_column(trainy, "trainy"), len(table))
+    sizes, recursive = _variable_counts(len(table.names), scale, step), flag(recursive, "recursive")
+    folds = _folds(response, whole_number(cv_fold, "cv_fold", minimum=2, maximum=len(table)))
+    truth = response.codes if isinstance(response, Factor) else response
+    predicted = np.empty((len(sizes), len(table)), truth.dtype)
+    for fold in np.unique(folds):
+        fitted, held_out = np.flatnonzero(folds != fold), np.flatnonzero(folds == fold)
+        ranking = np.arange(len(table.names))
+        for position, size in enumerate(sizes):
+            names, ranks_anew = [table.names[j] for j in ranking[:size]], recursive or position == 0
+            fit = randomForest(
+                _part(table, names, fitted),
+                response[fitted],
+                _part(table, names, held_out),
+                response[held_out],
+                mtry=(mtry or math.isqrt)(size),
+                importance=ranks_anew,
+                **arguments,
+            )
+            assert fit.test is not None
+            predicted[position, held_out] = fit.test._predicted
+            if ranks_anew:
+                ranking = np.argsort(-importance(fit, type=1).to_numpy()[:, 0], kind="stable")
+    if recursive and len(sizes) > 2:
+        warn(
+            "as in R, 'recursive' takes positions among the remaining variables for positions among "
+            "all, so the later models get the wrong variables; leave it False",
+            RDefectWarning,
+        )
+
+    if isinstance(response, Factor):
+        errors = [np.count_nonzero(row != truth) / len(truth) for row in predicted]
+        series = [response.levels.series(row, table.index) for row in predicted]
+    else:
+        errors = [r_mean((truth - row) ** 2) for row in predicted]
+        series = [pd.Series(row, table.index) for row in predicted]
+    return ForestValidation(np.array(sizes), pd.Series(errors, sizes), dict(zip(sizes, series)))
+
+
+def _variable_counts(variables: int, scale: str, step: float) -> list[int]:
+    if scale != "log":
+        return list(range(variables, 0, whole_number(step, "step", minimum=-variables, maximum=-1)))
+    step = number(step, "step", above=0, maximum=0.9999)
+    steps = math.log2(variables) if step == 0.5 else math.log(variables) / math.log(1 / step)
+    steps = math.log10(variables) if 1 / step == 10 else steps  # R's log treats both bases apart
+    if steps < 1:
+        raise DataError(f"a 'step' of {step} needs more than {variables} variables")
+    counts = [round(variables * step**power) for power in range(math.floor(steps))]
+    return list(dict.fromkeys([*counts, 1]))
+
+
+def _folds(response: Column, folds: int) -> Ints:
+    """Each row's fold, drawn within its class, or within every fifth of the sorted responses."""
+    if isinstance(response, Factor):
+        groups = response.codes
+    else:
+        groups = response.argsort(kind="stable").argsort() % _RESPONSE_BINS
+    assigned = np.empty(len(groups), np.int64)
+    for group in np.unique(groups):
+        members = np.flatnonzero(groups == group)
+        assigned[members] = sample_positions(len(members)) % folds
+    return assigned
+
+
+def _part(table: Table, names: list[str], rows: Ints) -> Table:
+    return Table(
+        names, table.index.take(rows), lambda position: table.column(names[position])[rows]
+    )
