@@ -90,7 +90,8 @@ def _encode(value: Any) -> Any:
         if value.dtype == object:
             return ("objects", value.shape, [_encode(item) for item in value.ravel()])
         order = "F" if np.isfortran(value) else "C"
-        return ("array", value.dtype.str, value.shape, order, value.tobytes(order))
+        dtype = value.dtype.descr if value.dtype.names else value.dtype.str
+        return ("array", dtype, value.shape, order, value.tobytes(order))
     if hasattr(value, "tocsr"):
         rows = value.tocsr()
         return ("csr", _encode((rows.data, rows.indices, rows.indptr)), rows.shape)

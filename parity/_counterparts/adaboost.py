@@ -1,0 +1,29 @@
+"""AdaBoost, against the loop in adaboost.R."""
+
+from typing import Any
+
+from .._compare._probes import Counterpart, Probe, fields
+from .._compare._tolerances import BITS
+from .tree import R_TREE_PARTS, tree_parts
+
+
+def _prediction_probe(type: str) -> Probe:
+    r = f'harness$predict_adaboost(fit, newdata, "{type}")'
+    return Probe(f"predict {type}", r, lambda fit, newdata: fit.predict(newdata, type), BITS)
+
+
+def _probes(*_: Any) -> list[Probe]:
+    trees = Probe(
+        "trees",
+        f"lapply(fit$trees, {R_TREE_PARTS})",
+        lambda fit, _: [tree_parts(tree) for tree in fit.trees],
+        BITS,
+    )
+    return [
+        trees,
+        *fields("errors votes weights", BITS),
+        *map(_prediction_probe, ("class", "prob")),
+    ]
+
+
+COUNTERPARTS = {"adaboost": Counterpart(_probes, packages=("rpart",))}

@@ -1,0 +1,182 @@
+"""The fitted ensemble: R's fields, and the aggregation of its trees' predictions."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ...base._arguments import match_option
+from ...base._call import Model, Printed
+from ...base._columns import Factor
+from ...base._errors import ArgumentError
+from ...base._sample import sample_positions
+from ...base._storage import result
+from ...base._sums import row_sums
+from ...base._types import Floats, Ints
+from ..tree._methods import grouped_sums
+from ..tree._model import Rpart, checked_digits, unordered
+from ..tree._tree import Tree
+from . import _text
+from ._sampled import TrainingSet
+
+_FEWEST_TREES_OUT_OF_BAG = 10
+
+
+@result
+class BaggedTree(Printed):
+    """One of ``mtrees``: the sample's rows, from 1, and its tree."""
+
+    bindx: Ints
+    btree: Rpart
+
+    def __str__(self) -> str:
+        return _text.member_text(self)
+
+
+@result
+class Bagging(Model):
+    """An ensemble from `bagging` or `ipredbagg`: R's ``classbagg`` or ``regbagg``."""
+
+    OOB: bool
+    _training: TrainingSet
+    err: float | None = None
+    _samples: tuple[Ints, ...] = ()
+    # Outlines are twice as quick to grow. The whole trees are then grown only if they are needed.
+    _outlines: tuple[Tree, ...] = ()
+    _trees: tuple[Rpart, ...] = ()
+
+    def __str__(self) -> str:
+        return _text.ensemble_text(self)
+
+    @cached_property
+    def y(self) -> pd.Series:
+        y, rows = self._training.y, self._training.rows
+        if isinstance(y, Factor):
+            return rows.factor(y.codes, y.levels, pad=False)
+        return rows.series(y, pad=False)
+
+    @cached_property
+    def X(self) -> pd.DataFrame | None:
+        return self._training.table() if self._training.has_predictors else None
+
+    @cached_property
+    def mtrees(self) -> list[BaggedTree]:
+        trees = self._trees or map(self._training.tree, self._samples)
+        return [BaggedTree(sample + 1, tree) for sample, tree in zip(self._samples, trees)]
+
+    @property
+    def comb(self) -> bool:
+        return False
+
+    def predict(
+        self, newdata: Any = None, type: str | None = None, aggregation: str | None = None
+    ) -> pd.Series | pd.DataFrame:
+        """R's ``predict.classbagg`` and ``predict.regbagg``; out of bag without ``newdata``.
+
+        For classes, ``type`` is "class" or "prob", and ``aggregation`` is "majority", "average" or
+        "weighted"; tied classes are drawn from the random stream. For numbers, ``aggregation`` is
+        "average" or "weighted". The first of each is the default.
+        """
+        training, y = self._training, self._training.y
+        if not isinstance(y, Factor) and type is not None:
+            raise ArgumentError("'type' applies only to classification")
+        type = match_option(type or "class", ("class", "prob"), "type")
+        choices = ("majority", "average", "weighted")[0 if isinstance(y, Factor) else 1 :]
+        aggregation = match_option(aggregation or choices[0], choices, "aggregation")
+        if newdata is None:
+            self._check_out_of_bag(len(self._samples), training.has_predictors)
+            x, rows = training.x, training.rows
+        else:
+            x, rows = training.predictors.of_newdata(newdata)
+
+        totals, counts = self._totals(x, aggregation, out_of_bag=newdata is None)
+        if isinstance(y, Factor) and type == "class":
+            return rows.factor(_largest(totals), unordered(y.levels), pad=False)
+        with np.errstate(invalid="ignore"):
+            if isinstance(y, Factor):
+                divisors = counts if aggregation == "average" else row_sums(totals)
+                return rows.table(totals / divisors[:, None], y.levels.labels, pad=False)
+            divisors = counts if aggregation == "average" else totals[:, 1]
+            return rows.series(totals[:, 0] / divisors, pad=False)
+
+    def prune(self, cp: float = 0.01) -> Bagging:
+        """R's ``prune.classbagg``: prunes each tree. As in R, ``err`` stays as it was."""
+        trees = tuple(member.btree.prune(cp) for member in self.mtrees)
+        return replace(self, _outlines=(), _trees=trees)
+
+    def summary(self, digits: int = 4) -> BaggingSummary:
+        """R's ``summary``: all fields and trees for classes, an inventory for numbers."""
+        return BaggingSummary(self, checked_digits(digits))
+
+    @staticmethod
+    def _check_out_of_bag(trees: int, has_predictors: bool) -> None:
+        if trees < _FEWEST_TREES_OUT_OF_BAG:
+            raise ArgumentError(
+                f"out-of-bag predictions need 'nbagg' of at least {_FEWEST_TREES_OUT_OF_BAG}"
+            )
+        if not has_predictors:
+            raise ArgumentError("out-of-bag predictions need keepX=True")
+
+    def _totals(self, x: Floats, aggregation: str, out_of_bag: bool) -> tuple[Floats, Floats]:
+        """Each row's sum, in tree order, of what its nodes contribute, and its number of trees."""
+        training = self._training
+        by_probabilities = isinstance(training.y, Factor) and aggregation == "average"
+        trees = self._outlines
+        if not trees or by_probabilities or not training.outlines_serve(x):
+            trees = tuple(member.btree._tree for member in self.mtrees)
+        totals: Any = 0.0
+        counts = np.zeros(x.shape[1])
+        for position, (tree, sample) in enumerate(zip(trees, self._samples)):
+            chosen = training.usable[sample]
+            if by_probabilities:
+                by_node = self.mtrees[position].btree._probabilities
+            else:
+                by_node = _contributions(tree, training.y, chosen, aggregation)
+            by_row = by_node.take(tree.route(x, training.control.usesurrogate), axis=0)
+            counts += 1
+            if out_of_bag:
+                by_row[chosen] = 0.0
+                counts[chosen] -= 1  # once, however often a row was drawn
+            totals += by_row
+        return totals, counts
+
+
+@result
+class BaggingSummary(Printed):
+    """What `summary` gives for an ensemble. Its ``str`` is R's text."""
+
+    _fit: Bagging
+    _digits: int
+
+    def __str__(self) -> str:
+        return _text.summary_text(self._fit, self._digits)
+
+
+def _contributions(tree: Tree, y: Factor | Floats, chosen: Ints, aggregation: str) -> Floats:
+    """For each node: a vote, its mean, or its rows' class counts, or their sum and number."""
+    count = len(tree.nodes)
+    if isinstance(y, Factor):
+        by_class = np.zeros((count, len(y.levels)))
+        if aggregation == "majority":
+            by_class[np.arange(count), tree.codes()] = 1.0
+        else:
+            np.add.at(by_class, (tree.where, y.codes[chosen]), 1.0)
+        return by_class
+    if aggregation == "average":
+        return tree.nodes["value"][:, None]
+    sizes = np.bincount(tree.where, minlength=count)
+    return np.column_stack([grouped_sums(y[chosen], tree.where, count), sizes])
+
+
+def _largest(totals: Floats) -> Ints:
+    """Each row's largest column. Row by row, a tie draws one of the tied columns."""
+    is_largest = totals == totals.max(axis=1, keepdims=True)
+    winners = is_largest.argmax(axis=1)
+    for row in np.flatnonzero(is_largest.sum(axis=1) > 1):
+        tied = np.flatnonzero(is_largest[row])
+        winners[row] = tied[sample_positions(len(tied), 1)[0]]
+    return winners

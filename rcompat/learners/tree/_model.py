@@ -1,0 +1,282 @@
+"""The fitted tree: R's fields, predictions, residuals and pruning."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from ...base._arguments import flag, match_option, number, whole_number
+from ...base._call import Model, Printed, r_function
+from ...base._columns import Factor, Levels
+from ...base._errors import ArgumentError, DataError, RDefectWarning, warn
+from ...base._storage import result
+from ...base._types import Floats, Ints
+from ...formula import NaAction, Rows
+from ...formula._numeric_functions import elementwise
+from . import _tables, _text
+from ._control import RpartControl
+from ._predictors import Predictors
+from ._tree import Tree
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+_CP_COLUMNS = ("CP", "nsplit", "rel error", "xerror", "xstd")
+_MOST_DIGITS = 22
+_log = elementwise(np.log, math.log)
+
+
+@result
+class Rpart(Model):
+    """A tree from `rpart`, with the fields of R's ``rpart.object``."""
+
+    method: str
+    control: RpartControl
+    _parms: Any
+    _tree: Tree
+    _cptable: Floats
+    _predictors: Predictors
+    _rows: Rows
+    _classes: Levels | None
+    # The training data serves `residuals` and `xpred_rpart`. Only what was asked for is stored.
+    _y: Factor | Floats | None = None
+    _x: Floats | None = None
+    _weight: Floats | None = None
+    _cost: Floats | None = None
+    _model: pd.DataFrame | None = None
+    _kept: tuple[str, ...] = ("y",)
+    #: Set by pruning, which keeps the width of ``csplit`` but reorders its rows.
+    _csplit_width: int | None = None
+
+    def __str__(self) -> str:
+        return _text.tree_text(self)
+
+    @cached_property
+    def frame(self) -> pd.DataFrame:
+        """A row for each node. R's matrix ``yval2`` is spread over columns, named as it prints."""
+        return _tables.frame_table(self._tree, self._predictors, self._classes is not None)
+
+    @cached_property
+    def where(self) -> pd.Series:
+        """The position in `frame`, from 1, of each training row's node."""
+        return self._rows.series(self._tree.where + 1, pad=False)
+
+    @cached_property
+    def cptable(self) -> pd.DataFrame:
+        """The nested subtrees, with their cross-validated errors unless ``xval`` was 0."""
+        steps, width = self._cptable.shape
+        index = pd.RangeIndex(1, steps + 1)
+        return pd.DataFrame(self._cptable, index, list(_CP_COLUMNS[:width]), copy=True)
+
+    @cached_property
+    def splits(self) -> pd.DataFrame | None:
+        """Each inner node's primary split, competitors and surrogates."""
+        return _tables.split_table(self._tree, self._predictors, self._csplit_width is not None)
+
+    @cached_property
+    def csplit(self) -> Ints | None:
+        """For splits on factors, each level's side: 1 left, 3 right, 2 not met."""
+        return _tables.csplit_matrix(self._tree, self._predictors, self._csplit_width)
+
+    @cached_property
+    def variable_importance(self) -> pd.Series | None:
+        """What each variable's primary and surrogate splits gain, largest first."""
+        return _tables.importance(self._tree, self._predictors, self.method == "anova")
+
+    @property
+    def parms(self) -> Any:
+        return pd.Series(self._parms) if isinstance(self._parms, dict) else self._parms
+
+    @property
+    def numresp(self) -> int:
+        if self._classes is not None:
+            return len(self._parms.prior) + 2
+        return 1 if self.method == "anova" else 2
+
+    @property
+    def y(self) -> Ints | pd.Series | Floats | None:
+        """The response as fitted: class codes from 1, numbers, or times and events."""
+        if "y" not in self._kept or self._y is None:
+            return None
+        if isinstance(self._y, Factor):
+            return self._y.codes + 1
+        return self._rows.series(self._y, pad=False) if self._y.ndim == 1 else self._y.copy()
+
+    @property
+    def x(self) -> pd.DataFrame | None:
+        if "x" not in self._kept or self._x is None:
+            return None
+        return self._rows.table(self._x.T, self._predictors.names, pad=False)
+
+    @property
+    def wt(self) -> Floats | None:
+        return np.array(self._weight) if "x" in self._kept else None
+
+    @property
+    def model(self) -> pd.DataFrame | None:
+        return self._model
+
+    @property
+    def ordered(self) -> pd.Series:
+        return pd.Series(self._predictors.ordered, list(self._predictors.names), copy=True)
+
+    @property
+    def na_action(self) -> pd.Series | None:
+        return self._rows.na_action
+
+    @property
+    def terms(self) -> str:
+        """The formula, with ``.`` written out."""
+        return self._predictors.spec.terms.formula
+
+    @property
+    def xlevels(self) -> dict[str, list[str]]:
+        return self._predictors.spec.frame.xlevels
+
+    @property
+    def ylevels(self) -> list[str] | None:
+        return None if self._classes is None else list(self._classes.labels)
+
+    def predict(
+        self, newdata: Any = None, type: str | None = None, na_action: NaAction = "na.pass"
+    ) -> Any:
+        """R's ``predict.rpart``. ``type`` is "vector", "prob", "class" or "matrix".
+
+        The default is "prob" for a classification tree, else "vector".
+        """
+        if type is None:
+            type = "vector" if self._classes is None else "prob"
+        type = match_option(type, ("vector", "prob", "class", "matrix"), "type")
+        if type in ("prob", "class") and self._classes is None:
+            raise ArgumentError(f"type '{type}' needs a classification tree")
+        tree = self._tree
+        if newdata is None:
+            reached, rows, pad = tree.where, self._rows, self._rows.pads
+        else:
+            x, rows = self._predictors.of_newdata(newdata, na_action)
+            reached, pad = tree.route(x, self.control.usesurrogate), False
+        if self._classes is not None and type == "class":
+            return rows.factor(tree.codes()[reached], unordered(self._classes), pad)
+        if self._classes is not None and type == "prob":
+            return rows.table(self._probabilities[reached], self._classes.labels, pad)
+        if type == "vector" or self.method == "anova":
+            return rows.series(tree.nodes["value"][reached], pad)
+        responses = np.column_stack([tree.nodes["value"], tree.details])[reached]
+        return rows.pad(responses) if pad else responses
+
+    def residuals(self, type: str = "usual") -> pd.Series:
+        """R's ``residuals.rpart``. ``type`` is "usual", "pearson" or "deviance"."""
+        type = match_option(type, ("usual", "pearson", "deviance"), "type")
+        y, where = self._y, self._tree.where
+        if y is None:
+            raise DataError("this stored tree lacks its response; fit it with y=True")
+        with np.errstate(divide="ignore", invalid="ignore"):
+            if not isinstance(y, Factor):
+                fitted = self._tree.nodes["value"][where]
+                values = y - fitted if y.ndim == 1 else _rate_residuals(y, fitted, type)
+            elif type == "usual":
+                values = self._parms.loss[y.codes, self._tree.codes()[where]]
+            else:
+                p = self._probabilities[where, y.codes]
+                values = (1 - p) / p if type == "pearson" else -2 * _log(p)
+        return self._rows.series(values)
+
+    def prune(self, cp: float) -> Rpart:
+        """R's ``prune.rpart``: the subtree without the splits of complexity ``cp`` or less."""
+        cp = number(cp, "cp", finite=False)
+        cut = (self._tree.nodes["complexity"] <= cp) & self._tree.is_inner
+        if not cut.any():
+            return replace(self)
+        steps = np.maximum(self._cptable[:, 0], cp)
+        table = self._cptable[np.append(True, steps[1:] != steps[:-1])]
+        table[-1, 0] = cp
+        width = self._csplit_width or _tables.csplit_width(self._tree, self._predictors)
+        return replace(self, _tree=self._tree.snip(cut), _cptable=table, _csplit_width=width)
+
+    def summary(self, cp: float = 0, digits: int = 7) -> RpartSummary:
+        """R's ``summary.rpart``: every node and split, down to a complexity of ``cp``."""
+        return RpartSummary(self, number(cp, "cp"), checked_digits(digits))
+
+    def plot(
+        self, uniform: bool = True, *, use_n: bool = True, digits: int = 3, ax: Axes | None = None
+    ) -> Axes:
+        """A labelled drawing of the tree, in place of R's ``plot`` and ``text``.
+
+        Without ``uniform``, a branch is longer the more its split gains.
+        """
+        from ._plot import draw_tree
+
+        return draw_tree(
+            self, flag(uniform, "uniform"), flag(use_n, "use_n"), checked_digits(digits), ax
+        )
+
+    def _predicted_codes(self, x: Floats) -> Ints:
+        return self._tree.codes()[self._tree.route(x, self.control.usesurrogate)]
+
+    @cached_property
+    def _probabilities(self) -> Floats:
+        """Each node's probability of every level, also of those after the last that occurs."""
+        met = len(self._parms.prior)
+        probabilities = np.zeros((len(self._tree.nodes), len(self._classes or ())))
+        probabilities[:, :met] = self._tree.details[:, met : 2 * met]
+        return probabilities
+
+    def _for_storage(self) -> Rpart:
+        if "x" in self._kept or "model" in self._kept:
+            return self
+        return replace(self, _x=None, _weight=None, _y=self._y if "y" in self._kept else None)
+
+
+@result
+class RpartSummary(Printed):
+    """What `summary` gives for a tree. Its ``str`` is R's text."""
+
+    _fit: Rpart
+    _cp: float
+    _digits: int
+
+    def __str__(self) -> str:
+        return _text.summary_text(self._fit, self._cp, self._digits)
+
+
+@r_function("rpart::printcp")
+def printcp(x: Rpart, digits: int = 5) -> pd.DataFrame:
+    """R's ``printcp``: prints the table of subtrees, and returns it."""
+    print(_text.cp_text(as_rpart(x), checked_digits(digits)))
+    return x.cptable
+
+
+def as_rpart(fit: Any) -> Rpart:
+    if not isinstance(fit, Rpart):
+        raise ArgumentError(f"a tree from rpart() is needed, not {type(fit).__name__}")
+    return fit
+
+
+def unordered(classes: Levels) -> Levels:
+    """The levels of predictions, which R does not order."""
+    return replace(classes, ordered=False) if classes.ordered else classes
+
+
+def checked_digits(digits: Any) -> int:
+    return whole_number(digits, "digits", minimum=1, maximum=_MOST_DIGITS)
+
+
+def _rate_residuals(y: Floats, rates: Floats, type: str) -> Floats:
+    events, expected = y[:, 1], rates * y[:, 0]
+    excess = events - expected
+    if type == "usual":
+        return excess
+    warn(
+        f"as in R, {type} residuals of rates are divided by 0 rather than by the expected events, "
+        "which are predict(fit) * fit.y[:, 0]",
+        RDefectWarning,
+    )
+    divisor = np.where(expected == 0, 0.0001, 0.0)
+    if type == "pearson":
+        return excess / np.sqrt(divisor)
+    return np.sign(excess) * np.sqrt(2 * (events * _log(events / divisor) - excess))

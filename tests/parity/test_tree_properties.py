@@ -1,0 +1,109 @@
+"""Drawn data and arguments, against live R: rpart, bagging and adaboost."""
+
+import contextlib
+
+import numpy as np
+import pytest
+from hypothesis import assume, given
+from hypothesis import strategies as st
+
+import rcompat
+from parity._counterparts.bagging import r_misplaces_votes
+from tests.parity.cases.tree import XPRED
+from tests.parity.strategies import formulas, frames, seeds
+from tests.parity.support import assert_agrees
+
+pytestmark = [pytest.mark.live, pytest.mark.filterwarnings("ignore::rcompat.RCompatWarning")]
+
+SETTINGS = st.fixed_dictionaries(
+    {"minsplit": st.sampled_from([2, 2, 3, 6, 20])},
+    optional={
+        "minbucket": st.integers(1, 4),
+        "cp": st.sampled_from([0, 0, 0.003, 0.05, -1]),
+        "maxcompete": st.integers(0, 4),
+        "maxsurrogate": st.integers(0, 3),
+        "usesurrogate": st.integers(0, 2),
+        "surrogatestyle": st.integers(0, 1),
+        "maxdepth": st.integers(1, 6),
+        "xval": st.sampled_from([0, 1, 2, 5]),
+    },
+)
+RATE_PARMS = st.fixed_dictionaries(
+    {"method": st.sampled_from(["deviance", "sqrt"])}, optional={"shrink": st.sampled_from([0, 2])}
+)
+
+
+def tables(response, **options):
+    """Text becomes a factor first: on dropping rows, text loses levels that R's factor keeps."""
+
+    def with_factors(frame):
+        text = [name for name in frame if frame[name].dtype.name in ("object", "str")]
+        return frame.assign(**{name: rcompat.factor(frame[name]) for name in text})
+
+    return frames(response, **options).map(with_factors)
+
+
+def class_parms(rng, classes):
+    parms = {"split": rng.choice(["gini", "gini", "information"]).item()}
+    if rng.random() < 0.4:
+        parms["prior"] = rng.multinomial(16, np.ones(classes) / classes) / 16
+    if rng.random() < 0.4:
+        parms["loss"] = rng.integers(1, 8, (classes, classes)) / 3 * (1 - np.eye(classes))
+    return parms
+
+
+def weights(rng, n):
+    drawn = [None, None, rng.random(n), rng.integers(0, 4, n), rng.lognormal(0, 8, n)]
+    chosen = drawn[rng.integers(len(drawn))]
+    return chosen if chosen is None else chosen + (np.arange(n) == 0)
+
+
+@given(st.data())
+def test_rpart(data):
+    kind = data.draw(st.sampled_from(["binary", "classes", "numeric", "count", "positive"]))
+    frame, seed = data.draw(tables(kind, max_rows=90)), data.draw(seeds)
+    formula, rng = data.draw(formulas(frame, interactions=False)), np.random.default_rng(seed)
+    options = data.draw(SETTINGS) | {"weights": weights(rng, len(frame))}
+    if kind in ("binary", "classes"):
+        options["parms"] = class_parms(rng, frame["y"].cat.codes.max() + 1)
+    elif kind == "count":
+        options |= {"method": "poisson", "parms": data.draw(RATE_PARMS)}
+    elif kind == "positive":
+        frame = frame.assign(y=frame["y"].round(1) + 0.1, died=rng.random(len(frame)) < 0.7)
+        formula = formula.replace("y ~", "Surv(y, died) ~")
+    if formula.endswith("~ .") and kind != "positive" and rng.random() < 0.3:
+        options["cost"] = rng.integers(1, 4, frame.shape[1] - 1)
+    assert_agrees(rcompat.rpart, formula, frame, seed=seed, probes=XPRED, **options)
+
+
+@given(st.data())
+def test_bagging(data):
+    frame = data.draw(st.sampled_from(["binary", "classes", "numeric"]).flatmap(tables))
+    formula, seed = data.draw(formulas(frame)), data.draw(seeds)
+    optional = {
+        "na_action": st.just("na.rpart"),
+        "ns": st.integers(max(len(frame) // 2, 1), 2 * len(frame)),
+        "control": SETTINGS.map(lambda settings: rcompat.rpart_control(**settings)),
+    }
+    options = data.draw(
+        st.fixed_dictionaries({"nbagg": st.sampled_from([1, 2, 4, 10])}, optional=optional)
+    )
+    if options["nbagg"] == 10:
+        options["coob"] = True
+        with rcompat.seeded(seed), contextlib.suppress(rcompat.RCompatError):
+            assume(not r_misplaces_votes(rcompat.bagging(formula, frame, **options)))
+    assert_agrees(rcompat.bagging, formula, frame, seed=seed, **options)
+
+
+@given(st.data())
+def test_adaboost(data):
+    frame = data.draw(st.sampled_from(["binary", "binary", "classes"]).flatmap(tables))
+    assert_agrees(
+        rcompat.adaboost,
+        data.draw(formulas(frame, interactions=False)),
+        frame,
+        seed=data.draw(seeds),
+        n_rounds=data.draw(st.integers(1, 10)),
+        resample=data.draw(st.booleans()),
+        control=rcompat.rpart_control(**data.draw(SETTINGS)),
+    )
