@@ -18,6 +18,7 @@ from rcompat.base._simd import (
     any_lane,
     broadcast,
     load,
+    load_square,
     maximum,
     minimum,
     padded,
@@ -92,9 +93,7 @@ def test_single_precision_offsets_and_lanes():
 def test_transpose():
     @numba.njit
     def flip(a):
-        top = load(a, 0), load(a, 8), load(a, 16), load(a, 24)
-        bottom = load(a, 32), load(a, 40), load(a, 48), load(a, 56)
-        for row, column in enumerate(transpose((*top, *bottom))):
+        for row, column in enumerate(transpose(load_square(a, 0, LANES))):
             store(a, row * LANES, column)
 
     square = np.arange(64.0).reshape(8, 8)

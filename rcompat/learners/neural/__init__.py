@@ -1,0 +1,1 @@
+"""Single-hidden-layer networks and multinomial models, after Ripley and Venables' nnet."""

@@ -1,0 +1,265 @@
+"""The fitted multinomial model and its summary."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ...base._arguments import flag, match_option, number, whole_number
+from ...base._call import strict_keywords
+from ...base._errors import DataError
+from ...base._storage import result
+from ...base._sums import r_sum
+from ...base._types import Floats
+from ...formula import Rows
+from ..glm._criteria import LogLik, criterion
+from ..glm._least_squares import decompose
+from . import _inference
+from ._hessian import fisher_information
+from ._model import Nnet, rows_of
+from ._text import multinom_summary_text, multinom_text
+
+_RANK_TOLERANCE = 1e-7
+#: Singular values below this share of the largest count as 0.
+SINGULAR_BELOW = math.sqrt(np.finfo(np.float64).eps)
+
+
+@result
+class Multinom(Nnet):
+    """R's ``multinom`` object. ``deviance`` includes any decay penalty, as in R."""
+
+    weights: Floats = field(kw_only=True)
+    model: pd.DataFrame | None = None
+    _counted: bool = False  # the response was a matrix
+    _merged: bool = False
+    _inputs: Floats | None = None  # the model matrix, for the rank and the information
+    _rank: int | None = None
+
+    @property
+    def lev(self) -> list[str] | None:
+        return None if self._counted else super().lev
+
+    @property
+    def lab(self) -> list[Any] | None:
+        """The classes, unless they are the two levels of a factor."""
+        if self._is_binomial or self._levels is None:
+            return None
+        return list((self._counted and self._levels.values) or self._levels.labels)
+
+    @property
+    def vcoefnames(self) -> list[str]:
+        """The names of each class's coefficients."""
+        assert self._design is not None
+        return list(self._design.names)
+
+    @property
+    def coefnames(self) -> list[str]:
+        """The names of the inputs: those of the coefficients, then any offsets'."""
+        offsets = int(self.n[0]) - len(self.vcoefnames)
+        return self.vcoefnames + ["offset" if self._is_binomial else ""] * offsets
+
+    @property
+    def deviance(self) -> float:
+        return 2 * self.value
+
+    @cached_property
+    def rank(self) -> int:
+        """The rank of the model matrix."""
+        if self._rank is not None:
+            return self._rank
+        columns = np.ascontiguousarray(self._model_matrix().T)
+        ones, order = np.ones(columns.shape[1]), np.arange(len(columns))
+        return decompose(columns, ones, ones, _RANK_TOLERANCE, order, len(columns)).rank
+
+    @property
+    def edf(self) -> int:
+        """The number of coefficients that the data determine."""
+        return max(1, int(self.n[2]) - 1) * self.rank
+
+    @property
+    def AIC(self) -> float:
+        return self.deviance + 2 * self.edf
+
+    @property
+    def Hessian(self) -> pd.DataFrame | None:
+        """The Fisher information, if ``Hess`` asked for it."""
+        return None if self._hessian is None else self._by_coefficient(self._hessian)
+
+    @strict_keywords
+    def predict(self, newdata: Any = None, type: str = "class") -> Any:
+        """R's ``predict.multinom``: the classes, or with ``type="probs"`` their probabilities.
+
+        As in R, the probabilities are a Series for two levels (the second's) or for a single row.
+        """
+        type = match_option(type, ("class", "probs"), "type")
+        outputs, rows = self._outputs_for(newdata)
+        if type == "class":
+            return self._classes(outputs, rows)
+        if self._is_binomial:
+            return rows.series(outputs[:, 0])
+        table = self._per_case(outputs, rows)
+        if len(table) != 1:
+            return table
+        return table.iloc[0].rename(None) if isinstance(table, pd.DataFrame) else table[0]
+
+    def coef(self) -> pd.Series | pd.DataFrame:
+        """R's ``coef.multinom``: log odds against the first class, a row for each other class."""
+        by_output = self._checked_weights().reshape(self.n[2], -1)
+        return self._like_coef(by_output[1 - self._is_binomial :, 1 : 1 + len(self.vcoefnames)])
+
+    def vcov(self) -> pd.DataFrame:
+        """R's ``vcov.multinom``: the pseudo-inverse of the Fisher information."""
+        information = self._information()
+        if not np.isfinite(information).all():
+            raise DataError("the information matrix has infinite or missing values")
+        left, values, right = np.linalg.svd(information)
+        kept = values > SINGULAR_BELOW * values[0]
+        return self._by_coefficient(right[kept].T @ ((1 / values[kept])[:, None] * left.T[kept]))
+
+    @strict_keywords
+    def summary(
+        self, correlation: bool = False, digits: int = 7, Wald_ratios: bool = False
+    ) -> MultinomSummary:
+        """R's ``summary.multinom``: the model with its coefficients' standard errors."""
+        options = {
+            "digits": whole_number(digits, "digits", minimum=1, maximum=22),
+            "_with_ratios": flag(Wald_ratios, "Wald_ratios"),
+            "_with_correlation": flag(correlation, "correlation"),
+            "_covariance": self.vcov().to_numpy(),
+        }
+        return MultinomSummary(**self._fields() | options)
+
+    def logLik(self) -> LogLik:
+        """R's ``logLik``; its ``nobs`` is the sum of the case weights."""
+        observations: Any = r_sum(self.weights)
+        return LogLik(-0.5 * self.deviance, self.edf, observations)
+
+    def _AIC_method(self, *others: Any, k: float = 2) -> Any:
+        penalty = number(k, "k")
+        return criterion("AIC", [self, *others], lambda _: penalty)
+
+    def BIC(self, *others: Any) -> Any:
+        """R's ``BIC``; for several models, a table."""
+        return criterion("BIC", [self, *others], np.log)
+
+    @strict_keywords
+    def confint(self, parm: Any = None, level: float = 0.95) -> Any:
+        """R's ``confint.multinom``: Wald intervals; for several classes, a dict of tables."""
+        return _inference.wald_intervals(self, parm, level)
+
+    @strict_keywords
+    def anova(self, *others: Multinom, test: str = "Chisq") -> pd.DataFrame:
+        """R's ``anova.multinom``: likelihood ratio tests between nested models."""
+        return _inference.likelihood_ratios([self, *others], test)
+
+    @strict_keywords
+    def drop1(
+        self, scope: Sequence[str] | None = None, sorted: bool = False, trace: bool = False
+    ) -> pd.DataFrame:
+        """R's ``drop1.multinom``: the AIC without each term, or each of those in ``scope``."""
+        return _inference.single_deletions(self, scope, flag(sorted, "sorted"), trace)
+
+    def __str__(self) -> str:
+        return multinom_text(self)
+
+    @property
+    def _is_binomial(self) -> bool:
+        return bool(self.n[2] == 1)
+
+    @property
+    def _fitted_rows(self) -> Rows:
+        return rows_of(None, len(self._fitted)) if self._merged else self._rows
+
+    def _inputs_for(self, newdata: Any) -> tuple[Floats, Any, Rows]:
+        assert self._design is not None
+        design = self._design.matrix_for(newdata, "na.exclude")
+        return with_offset(design.values, design.offset, self.n[2]), self.coefnames, design.rows
+
+    def _model_matrix(self) -> Floats:
+        if self._inputs is None:
+            raise DataError(
+                "this model holds neither its data nor a Hessian; fit it with Hess=TRUE"
+            )
+        return self._inputs
+
+    def _information(self) -> Floats:
+        if self._hessian is not None:
+            return self._hessian
+        chances = np.hstack([1 - self._fitted, self._fitted]) if self._is_binomial else self._fitted
+        x = self._model_matrix()
+        if not len(x) == len(chances) == len(self.weights):
+            raise DataError(f"'weights' must have length {len(x)}")
+        return fisher_information(x, chances, self.weights)
+
+    @property
+    def _later_classes(self) -> list[str]:
+        assert self._levels is not None
+        return list(self._levels.labels[1:])
+
+    def _like_coef(self, values: Floats) -> Any:
+        if self._is_binomial:
+            return pd.Series(values.ravel(), self.vcoefnames)
+        by_class = values.reshape(len(self._later_classes), -1)
+        return pd.DataFrame(by_class, self._later_classes, self.vcoefnames)
+
+    def _by_coefficient(self, square: Floats) -> pd.DataFrame:
+        names = self.vcoefnames
+        if not self._is_binomial:
+            names = [f"{level}:{name}" for level in self._later_classes for name in names]
+        return pd.DataFrame(square, names, names, copy=True)
+
+
+@result
+class MultinomSummary(Multinom):
+    """R's ``summary.multinom``: the model, with standard errors shaped like its coefficients."""
+
+    _covariance: Floats = field(kw_only=True)
+    digits: int = 7
+    _with_ratios: bool = False
+    _with_correlation: bool = False
+
+    @property
+    def is_binomial(self) -> bool:
+        return self._is_binomial
+
+    @cached_property
+    def coefficients(self) -> Any:
+        return self.coef()
+
+    @cached_property
+    def standard_errors(self) -> Any:
+        return self._like_coef(self._errors)
+
+    @cached_property
+    def Wald_ratios(self) -> Any:
+        return self.coefficients / self.standard_errors if self._with_ratios else None
+
+    @cached_property
+    def correlation(self) -> pd.DataFrame | None:
+        if not self._with_correlation:
+            return None
+        return self._by_coefficient(self._covariance) / np.outer(self._errors, self._errors)
+
+    @property
+    def _errors(self) -> Floats:
+        with np.errstate(invalid="ignore"):
+            return np.sqrt(self._covariance.diagonal())
+
+    def __str__(self) -> str:
+        return multinom_summary_text(self)
+
+
+def with_offset(x: Floats, offset: Floats | None, outputs: int) -> Floats:
+    """The network's inputs: the model matrix, then an offset for each output."""
+    if offset is None:
+        return x
+    inputs = np.column_stack([x, offset])
+    if inputs.shape[1] != x.shape[1] + outputs:
+        raise DataError(f"the offset must have a column for each of the model's {outputs} outputs")
+    return inputs
