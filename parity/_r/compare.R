@@ -40,6 +40,9 @@ run_comparison <- function(original, arguments, newdata, inputs, probes, package
   use_collation(collation)
   on.exit(grDevices::graphics.off())
   scope <- scope_with(packages)
+  # e1071's tune looks for learners by name, on the search path.
+  attach(parent.env(scope), name = "compared packages", warn.conflicts = FALSE)
+  on.exit(detach("compared packages"), add = TRUE)
   terms <- lapply(arguments, function(argument) {
     value <- build(argument$value, scope)
     if (argument$symbol == "formula") scope$formula <- eval(value, scope)
