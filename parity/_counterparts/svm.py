@@ -37,7 +37,9 @@ def _svm_probes(fit: Any, arguments: Mapping[str, Any]) -> Iterator[Probe]:
     yield from fields("type kernel cost degree gamma coef0 nu epsilon sparse scaled compprob")
     yield from _scaling_probes("x.scale", "fit$x.scale", lambda fit: fit.x_scale)
     yield from _scaling_probes("y.scale", "fit$y.scale", lambda fit: fit.y_scale)
-    yield from fields("nclasses labels tot.nSV nSV na.action xlevels")
+    yield from fields("nclasses labels tot.nSV nSV xlevels")
+    if fit.terms is not None or arguments.get("y") is not None:  # else R keeps no record
+        yield from fields("na.action")
     yield from fields("levels rho coefs", BITS, _MARGIN)
     yield from fields("probA probB sigma MSE scorrcoeff", NUMERICAL, _MARGIN)
     yield Probe("tot.MSE", "c(fit$tot.MSE)", lambda fit, _: fit.tot_MSE, NUMERICAL, _MARGIN)

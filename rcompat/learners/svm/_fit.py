@@ -114,7 +114,7 @@ def svm(
         coef0=similarity.coef0,
         nu=recipe.nu,
         epsilon=recipe.epsilon,
-        nSV=np.diff(starts) * (code < ONE_CLASS),
+        nSV=starts[1:] - starts[:-1] if code < ONE_CLASS else np.zeros(2, np.int64),
         index=training.rows + 1,
         rho=rho,
         coefs=coefs if len(coefs) else None,

@@ -293,7 +293,8 @@ def _scaled(inputs: Inputs, wanted: Bools) -> tuple[Points, Columns, list[Any]]:
         return x, plain, []
     if len(x) < 2:
         raise DataError("a single row cannot be scaled")
-    constant = np.flatnonzero(wanted & (x == x[0]).all(axis=0)).tolist()
+    suspects = np.flatnonzero(wanted & (x[0] == x[-1]))
+    constant = suspects[(x[:, suspects] == x[0, suspects]).all(axis=0)].tolist()
     if constant:
         return x, plain, [names[column] if names else column + 1 for column in constant]
     values, centres, spreads = standardise(x if wanted.all() else x.compress(wanted, axis=1))

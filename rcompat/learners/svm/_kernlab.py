@@ -117,7 +117,10 @@ def kernel_function(kernel: Any, kpar: Any, x: Floats) -> KernelFunction:
         raise ArgumentError(f"'kpar' must be a dict or 'automatic', not {kpar!r}")
     match_option(kpar, ["automatic"], "kpar")
     if name == "rbfdot":
-        return rbfdot(r_mean(_sigma_range(x, _DEFAULT_FRACTION)[::2]))
+        sigmas = _sigma_range(x, _DEFAULT_FRACTION)
+        if np.isnan(sigmas).any():
+            raise DataError("no sampled pair of rows differs; give 'sigma' in 'kpar'")
+        return rbfdot(r_mean(sigmas[::2]))
     print(" Setting default kernel parameters  ")
     return _MAKERS[name]()
 
@@ -127,6 +130,4 @@ def _sigma_range(x: Floats, fraction: float) -> Floats:
     check_size("the pairs of rows", count, x.shape[1])
     first, second = (sample_positions(len(x), count, replace=True) for _ in range(2))
     distances = row_sums((x[first] - x[second]) ** 2)
-    if not distances.any():
-        raise DataError("sigma cannot be estimated: no sampled pair of rows differs")
     return 1 / quantile(distances[distances != 0], np.array([0.9, 0.5, 0.1]))

@@ -1,11 +1,10 @@
 """The five kinds of machine as problems for the solver, and one-against-one for many classes."""
 
-from collections.abc import Iterator, Sequence
-from itertools import combinations
+from collections.abc import Sequence
+from itertools import accumulate, combinations
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from ...base._arguments import check_size
 from ...base._errors import DataError
@@ -65,20 +64,17 @@ def _like(pattern: Points, x: Points) -> Points:
 
 
 def starts_of(counts: Sequence[int] | Ints) -> Ints:
-    return np.add.accumulate([0, *counts], dtype=np.int64)
+    return np.fromiter(accumulate(counts, initial=0), np.int64)
 
 
 def in_order_met(codes: Ints) -> Ints:
     """e1071 takes classes in the order of their first rows, not in that of their levels."""
-    return pd.unique(codes)
+    return np.array(list(dict.fromkeys(codes.tolist())))
 
 
-def pairs_of(codes: Ints, classes: Ints) -> Iterator[tuple[int, int, Ints, int]]:
-    """Each pair's places in ``classes``, its rows class by class, and the earlier class's count."""
-    members = [np.flatnonzero(codes == code) for code in classes]
-    for earlier, later in combinations(range(len(classes)), 2):
-        rows = np.concatenate([members[earlier], members[later]])
-        yield earlier, later, rows, len(members[earlier])
+def members_of(codes: Ints, classes: Ints) -> list[Ints]:
+    """The rows of each class."""
+    return [(codes == code).nonzero()[0] for code in classes.tolist()]
 
 
 def train_classes(
@@ -86,19 +82,21 @@ def train_classes(
 ) -> Training:
     """Train each pair of ``classes``. ``costs`` has an entry for every code."""
     check_size(f"a machine for {len(classes)} classes", len(codes), len(classes))
-    coefs = np.zeros((len(codes), len(classes) - 1))
+    members, signed_costs = members_of(codes, classes), earlier_sign * costs[classes]
+    coefs = np.zeros((len(classes) - 1, len(codes)))
     rho, objectives = [], []
-    for earlier, later, rows, split in pairs_of(codes, classes):
-        caps = costs[codes[rows]] * earlier_sign
-        caps[split:] *= -1
+    for earlier, later in combinations(range(len(classes)), 2):
+        rows, split = np.concatenate([members[earlier], members[later]]), len(members[earlier])
+        caps = np.empty(len(rows))
+        caps[:split], caps[split:] = signed_costs[earlier], -signed_costs[later]
         solution = _separate(x[rows], caps, split, recipe)
-        coefs[rows[:split], later - 1] = solution.weights[:split]
-        coefs[rows[split:], earlier] = solution.weights[split:]
+        coefs[later - 1][members[earlier]] = solution.weights[:split]
+        coefs[earlier][members[later]] = solution.weights[split:]
         rho.append(solution.offsets[0])
         objectives.append(solution.objective)
-    supporting = (np.abs(coefs) > 0).any(axis=1)
-    groups = [np.flatnonzero(supporting & (codes == code)) for code in classes]
-    return _assemble(x, groups, coefs, rho, objectives, recipe)
+    supporting = (np.abs(coefs) > 0).any(axis=0)
+    groups = [rows[supporting[rows]] for rows in members]
+    return _assemble(x, groups, coefs.T, rho, objectives, recipe)
 
 
 def train_function(x: Points, y: Floats, recipe: Recipe) -> Training:
@@ -151,7 +149,9 @@ def _assemble(
 ) -> Training:
     rows = np.concatenate(groups)
     starts = starts_of([len(group) for group in groups])
-    expansion = Expansion(recipe.similarity, starts, coefs[rows], np.array(rho, np.float64))
+    expansion = Expansion(
+        recipe.similarity, starts, coefs.take(rows, axis=0), np.array(rho, np.float64)
+    )
     return Training(Machine(x[rows], expansion), rows, np.array(objectives))
 
 
@@ -170,4 +170,6 @@ def count_votes(for_earlier: np.ndarray, for_later: np.ndarray, classes: int) ->
 def winners(decisions: Floats, classes: int) -> Ints:
     """The place of the class with most votes, by e1071's rule; the earliest wins a tie."""
     for_earlier = decisions > 0
+    if classes == 2:
+        return np.where(for_earlier[:, 0], 0, 1)
     return count_votes(for_earlier, ~for_earlier, classes).argmax(axis=1)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import combinations, pairwise
 from typing import Any
 
 import numpy as np
@@ -13,7 +13,7 @@ from ._machine import (
     ONE_CLASS,
     Recipe,
     in_order_met,
-    pairs_of,
+    members_of,
     train_classes,
     train_function,
     winners,
@@ -29,9 +29,9 @@ def sigmoids(
     x: Points, codes: Ints, classes: Ints, costs: Floats, recipe: Recipe
 ) -> tuple[Floats, Floats]:
     """Each pair's ``probA`` and ``probB``, fitted to decision values of held-out rows."""
-    fits = []
-    for earlier, later, rows, _ in pairs_of(codes, classes):
-        pair = classes[[earlier, later]]
+    members, fits = members_of(codes, classes), []
+    for earlier, later in combinations(range(len(classes)), 2):
+        pair, rows = classes[[earlier, later]], np.concatenate([members[earlier], members[later]])
         decisions = np.empty(len(codes))
         for kept, held_out in _folds(rows, _PROBABILITY_FOLDS):
             if (codes[kept] == codes[kept[0]]).all():
