@@ -68,7 +68,7 @@ def _r_text(value: Any) -> str | None:
         return label(value)
     if hasattr(value, "_r_text"):  # a family or a control object writes itself
         return value._r_text()
-    if inspect.isfunction(value) and value.__module__.startswith("rcompat"):
+    if inspect.isfunction(value) and str(value.__module__).startswith("rcompat"):
         return r_name(value.__name__)
     if isinstance(value, Mapping | list | tuple) and len(value) <= _LONGEST_SHOWN_VECTOR:
         named = isinstance(value, Mapping)

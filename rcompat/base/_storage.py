@@ -32,7 +32,7 @@ def record(tag: str) -> Callable[[_Class], _Class]:
     return decorate
 
 
-@dataclass_transform(eq_default=False)
+@dataclass_transform(eq_default=False, field_specifiers=(dataclasses.field,))
 def result(cls: _Class) -> _Class:
     """Make a public dataclass that pickles as plain data. rcompat must export it by its name."""
     made: Any = dataclasses.dataclass(eq=False, repr=False)(cls)

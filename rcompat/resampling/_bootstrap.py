@@ -66,7 +66,7 @@ def corrected_632plus(plain: ErrorEstimate, experiment: Experiment, truth: Facto
     losses = mistakes(fitted, truth)
     apparent, known = mean_of_known(losses), ~np.isnan(losses)
     pairs = known.sum() ** 2
-    agreeing = truth[known].counts() @ Factor(fitted[known], truth.levels).counts()
+    agreeing = truth[known].counts()[fitted[known]].sum()
     no_information = (pairs - agreeing) / pairs if pairs else np.nan
 
     overfits = plain.error > apparent and no_information > apparent

@@ -47,9 +47,10 @@ def function(value: Any, name: str) -> Callable[..., Any]:
 
 def control(value: Any, kind: type[_Control], make: Callable[..., _Control], name: str) -> _Control:
     """Settings from what ``make`` returned, from a dict of its arguments, or by default."""
-    if not isinstance(value, kind | Mapping | None):
+    given = vars(value) if isinstance(value, kind) else {} if value is None else value
+    if not isinstance(given, Mapping):
         raise ArgumentError(f"'{name}' must come from {make.__name__}(), or be a dict")
-    return make(**(vars(value) if isinstance(value, kind) else dict(value or {})))  # type: ignore[call-overload]
+    return make(**given)
 
 
 def prediction_column(predicted: Any, rows: int, predictor: str) -> Column:

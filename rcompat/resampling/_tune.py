@@ -57,7 +57,7 @@ def tune(
     grid = _grid(ranges, arguments)
 
     training_sets = draw_training_sets(settings, task.n)
-    tried = np.arange(len(grid))
+    tried: Ints = np.arange(len(grid))
     if not isinstance(settings.random, bool):
         tried = sample_positions(len(grid), min(settings.random, len(grid)))
 

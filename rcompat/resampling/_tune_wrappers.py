@@ -54,7 +54,7 @@ def tune_nnet(
     tunecontrol: TuneControl | Mapping[str, Any] | None = None,
     **arguments: Any,
 ) -> Tuning:
-    """R's ``e1071::tune.nnet``: `tune` of `nnet`, by default with five fits to each training set."""
+    """R's ``e1071::tune.nnet``: `tune` of `nnet`, by default five fits to each training set."""
     return tune(
         "nnet",
         x,

@@ -65,7 +65,7 @@ def train_codes(
     distances, own_rates = np.empty(len(blocks) * LANES), np.empty(len(code_classes))
     for code in range(len(own_rates)):
         own_rates[code] = alpha
-    nearest = second = np.int64(0)
+    nearest = second = 0
     for step in range(steps):
         if step % _STEPS_BETWEEN_INTERRUPT_CHECKS == 0:
             check_interrupt()
@@ -116,7 +116,7 @@ def train_map(
     distances, on_grid = np.empty(len(blocks) * LANES), np.empty(len(blocks) * LANES)
     for unit in range(len(on_grid)):
         on_grid[unit] = math.inf
-    winner = np.int64(0)
+    winner = 0
     for step in range(len(rates)):
         if step % _STEPS_BETWEEN_INTERRUPT_CHECKS == 0:
             check_interrupt()

@@ -69,23 +69,22 @@ def vote_of_nearest(state: State, blocks: Floats, classes: Ints, queries: Floats
     winners = np.empty(len(queries), np.int64)
     distances = np.empty(len(blocks) * LANES)
     voters, votes = np.empty(len(classes), np.int64), np.empty(_class_count(classes), np.int64)
-    none = np.int64(0)
     for query in range(len(queries)):
         check_interrupt()
         fill_distances(blocks, queries, query, distances)
         # Each tie becomes the new reference, which can therefore creep upwards.
-        reference, count = math.inf, none
+        reference, count = math.inf, 0
         for point in range(len(classes)):
             if distances[point] <= reference * (1 + _TIE):
                 if distances[point] < reference * (1 - _TIE):
-                    count = none
+                    count = 0
                 reference = distances[point]
                 voters[count] = classes[point]
                 count += 1
         winners[query] = voters[0]
         if count > 1:
             _count(voters, count, votes)
-            winners[query] = _elect(state, votes, none, votes[0], none)[0]
+            winners[query] = _elect(state, votes, 0, votes[0], 0)[0]
     return winners
 
 
@@ -242,6 +241,6 @@ def vote_of_neighbours(
             held = k
         _count(voters, held, votes)
         to_beat = quorum - 1 + held - k if quorum > 0 else 0
-        winners[query], best = _elect(state, votes, np.int64(-1), to_beat, quorum)
+        winners[query], best = _elect(state, votes, -1, to_beat, quorum)
         shares[query] = best / held
     return True
