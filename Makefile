@@ -1,0 +1,45 @@
+# `make bench` and `make test` each do all their own set-up, in the folder ENV.
+
+ENV ?= .venv
+REPEATS ?= 1
+PYTHON ?= python3
+CONDA ?= $(firstword $(foreach tool,micromamba mamba conda,$(shell command -v $(tool))))
+R_PACKAGES = r-base=4.5 rpy2 r-nnet r-class r-e1071 r-ipred r-randomforest r-mass r-rpart \
+	r-mlbench r-gbm r-kernlab
+
+BIN = $(abspath $(ENV))/bin
+INSTALL = "$(BIN)/python" -m pip install --quiet --disable-pip-version-check --no-compile
+
+.PHONY: bench test lint speed
+
+bench: $(ENV)/.installed
+	"$(BIN)/parity" bench --repeats $(REPEATS) $(ARGS)
+
+test: $(ENV)/.installed-for-tests
+	"$(BIN)/python" -m pytest -n auto $(ARGS)
+
+lint: $(ENV)/.installed-for-tests
+	"$(BIN)/ruff" check .
+	"$(BIN)/ruff" format --check .
+	"$(BIN)/mypy"
+
+speed: $(ENV)/.installed-for-tests
+	"$(BIN)/python" -m benchmarks $(ARGS)
+
+$(ENV)/.created:
+ifneq ($(CONDA),)
+	"$(CONDA)" create --yes --quiet --prefix "$(abspath $(ENV))" --override-channels \
+		--channel conda-forge python=3.13 pip $(R_PACKAGES)
+else
+	@echo "No micromamba, mamba or conda: making a plain venv without R. R's side is recorded."
+	$(PYTHON) -m venv "$(ENV)"
+endif
+	@touch "$@"
+
+$(ENV)/.installed: $(ENV)/.created pyproject.toml
+	$(INSTALL) --editable .
+	@touch "$@"
+
+$(ENV)/.installed-for-tests: $(ENV)/.created pyproject.toml
+	$(INSTALL) --editable ".[test]"
+	@touch "$@" "$(ENV)/.installed"
