@@ -65,6 +65,6 @@ def _values(column: dict[str, Any]) -> Any:
 
 def _load_heart() -> pd.DataFrame:
     with (_FOLDER / "Heart.csv").open("rb") as file:
-        heart = pd.read_csv(file, float_precision="round_trip")
+        heart = pd.read_csv(file)
     text = heart.select_dtypes(exclude="number")
     return heart.assign(**{name: factor(column) for name, column in text.items()})

@@ -23,7 +23,7 @@ from ._values import Block
 
 #: The name of one of R's functions, or a matrix with a row for each level.
 Contrast: TypeAlias = str | Block
-TREATMENT = "contr.treatment"
+TREATMENT, _POLYNOMIAL = "contr.treatment", "contr.poly"
 _MOST_POLYNOMIAL_LEVELS = 95
 
 
@@ -36,7 +36,7 @@ def choose_contrasts(levels: Mapping[str, Levels], given: Any) -> dict[str, Cont
                 f"contrasts can be applied only to factors with 2 or more levels, but '{name}' "
                 f"has {len(found)}"
             )
-        chosen[name] = "contr.poly" if found.ordered else TREATMENT
+        chosen[name] = _POLYNOMIAL if found.ordered else TREATMENT
     for name, contrast in (given or {}).items():
         chosen[name] = _contrast(contrast, levels[name], name)
     return chosen
@@ -56,9 +56,8 @@ def applicable_contrasts(given: Any, variables: Mapping[str, Any]) -> dict[str, 
 
 def _contrast(given: Any, levels: Levels, name: str) -> Contrast:
     if isinstance(given, str):
-        if r_name(given) not in _BY_NAME:
-            options = ", ".join(map(repr, _BY_NAME))
-            raise ArgumentError(f"the contrast of '{name}' should be one of {options}, or a matrix")
+        if r_name(given) not in (known := [*_BY_NAME, _POLYNOMIAL]):
+            raise ArgumentError(f"the contrast of '{name}' should be a matrix or one of {known}")
         return r_name(given)
     matrix = numeric_matrix(given(list(levels.labels)) if callable(given) else given, "contrasts")
     if len(matrix.values) != len(levels) or not matrix.values.size:
@@ -66,9 +65,11 @@ def _contrast(given: Any, levels: Levels, name: str) -> Contrast:
     return Block(matrix.values, matrix.names)
 
 
-def contrast_matrix(contrast: Contrast, labels: tuple[str, ...]) -> Block:
+def contrast_matrix(contrast: Contrast, labels: tuple[str, ...], blas: Blas) -> Block:
     if isinstance(contrast, Block):
         return contrast
+    if contrast == _POLYNOMIAL:
+        return _polynomial(tuple(range(1, len(labels) + 1)), blas)
     check_size("a contrast matrix", len(labels), len(labels))
     return _BY_NAME[contrast](labels)
 
@@ -105,7 +106,6 @@ _BY_NAME: dict[str, Callable[[tuple[str, ...]], Block]] = {
     TREATMENT: _treatment,
     "contr.sum": _sum,
     "contr.helmert": _helmert,
-    "contr.poly": lambda labels: _polynomial(tuple(range(1, len(labels) + 1)), chosen_blas()),
     "contr.SAS": lambda labels: _treatment(labels, len(labels) - 1),
 }
 
@@ -121,12 +121,16 @@ def _level_labels(n: Any, sparse: bool) -> tuple[str, ...]:
     return tuple(map(label, range(1, count + 1) if counted else n))
 
 
-def _for_users(block: Block, labels: tuple[str, ...], contrasts: bool) -> Floats | pd.DataFrame:
-    if not flag(contrasts, "contrasts"):
-        block = Block(np.eye(len(labels)), labels)
+def labelled_contrast(block: Block, labels: tuple[str, ...]) -> Floats | pd.DataFrame:
+    """A copy for users: a DataFrame if R names the columns."""
     if block.names is None:
-        return block.values
-    return pd.DataFrame(block.values, index=list(labels), columns=list(block.names))
+        return block.values.copy()
+    return pd.DataFrame(block.values, index=list(labels), columns=list(block.names), copy=True)
+
+
+def _for_users(block: Block, labels: tuple[str, ...], contrasts: bool) -> Floats | pd.DataFrame:
+    chosen = block if flag(contrasts, "contrasts") else Block(np.eye(len(labels)), labels)
+    return labelled_contrast(chosen, labels)
 
 
 @r_function("stats::contr.treatment")

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import itertools
-import math
+import functools
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -17,32 +16,16 @@ from ..base._columns import Factor
 from ..base._errors import warn
 from ..base._storage import record
 from ..base._types import Bools, Floats, Ints
-from ._contrasts import (
-    TREATMENT,
-    Contrast,
-    applicable_contrasts,
-    choose_contrasts,
-    contrast_matrix,
-)
+from ._blas import chosen_blas
+from ._contrasts import Contrast, applicable_contrasts, choose_contrasts, labelled_contrast
 from ._frame import Frame, FrameSpec
-from ._limits import MAX_COLUMNS, check_limit
+from ._layout import Layout, Part, plan_columns
 from ._missing import NaAction
 from ._rows import Rows
 from ._terms import Terms
 from ._values import Block, Value
 
 Order = Literal["C", "F"]
-INTERCEPT = "(Intercept)"
-#: Above this many levels, indicators come from comparing codes, not from a square table.
-_MOST_TABULATED_LEVELS = 64
-
-
-class _Part(NamedTuple):
-    """One variable within a term. ``coding`` has a row for each level and one for NA."""
-
-    name: str
-    labels: list[str]
-    coding: Floats | None = None
 
 
 @record("design_spec")
@@ -65,34 +48,20 @@ class DesignSpec:
 
     @cached_property
     def names(self) -> tuple[str, ...]:
-        """The columns' names. Within a term, the first variable varies fastest."""
-        names = [INTERCEPT] * self.intercept_column
-        for parts in self._parts:
-            if len(parts) == 1:
-                names += parts[0].labels
-            elif parts:
-                cells = itertools.product(*(part.labels for part in reversed(parts)))
-                names += (":".join(reversed(cell)) for cell in cells)
-        return tuple(names)
+        return ("(Intercept)",) * self.intercept_column + self._layout.names
 
     @cached_property
     def assign(self) -> Ints:
         """R's ``assign``: each column's term, from 1, with 0 for the intercept."""
-        return np.arange(len(self._widths) + 1).repeat([self.intercept_column, *self._widths])
+        widths = (self.intercept_column, *self._layout.widths)
+        return np.arange(len(widths)).repeat(widths)
 
     def contrasts_for_users(self) -> dict[str, Any] | None:
         """R's ``contrasts`` field: for each factor, a function's name or a matrix."""
         return {
             name: contrast
             if isinstance(contrast, str)
-            else contrast.values.copy()
-            if contrast.names is None
-            else pd.DataFrame(
-                contrast.values,
-                list(self.frame.levels[name].labels),
-                list(contrast.names),
-                copy=True,
-            )
+            else labelled_contrast(contrast, self.frame.levels[name].labels)
             for name, contrast in (self.contrasts or {}).items()
         } or None
 
@@ -110,93 +79,45 @@ class DesignSpec:
         return frame.memo[key]
 
     @cached_property
-    def _parts(self) -> list[list[_Part]]:
-        terms = self.terms
-        names, labels = terms.names, terms.variable_labels
-        factors = self.contrasts or {}
-        owes_indicators = not self.intercept
-        layout = []
-        for members, margins in zip(terms.members, terms.has_margin):
-            parts = []
-            if not (terms.has_response and members == (0,)):
-                for variable, has_margin in zip(members, margins):
-                    name = names[variable]
-                    if name in factors:
-                        # Without an intercept, the first factor's indicators take its place.
-                        contrast = factors[name] if has_margin and not owes_indicators else None
-                        owes_indicators = False
-                        parts.append(self._factor_part(name, labels[variable], contrast))
-                    elif name in self.frame.blocks:
-                        ends = self.frame.blocks[name]
-                        parts.append(_Part(name, [labels[variable] + end for end in ends]))
-                    else:
-                        parts.append(_Part(name, [labels[variable]]))
-            layout.append(parts)
-        return layout
-
-    def _factor_part(self, name: str, label: str, contrast: Contrast | None) -> _Part:
-        levels = self.frame.levels[name].labels
-        if contrast is None or contrast == TREATMENT:
-            return _Part(
-                name, [label + end for end in (levels if contrast is None else levels[1:])]
-            )
-        block = contrast_matrix(contrast, levels)
-        coding = np.concatenate([block.values, np.full((1, block.values.shape[1]), np.nan)])
-        return _Part(name, [label + end for end in block.suffixes], coding)
-
-    @cached_property
-    def _widths(self) -> list[int]:
-        widths = [
-            len(parts[0].labels)
-            if len(parts) == 1
-            else math.prod(len(part.labels) for part in parts) * bool(parts)
-            for parts in self._parts
-        ]
-        check_limit(sum(widths), MAX_COLUMNS, "columns in the model matrix")
-        return widths
+    def _layout(self) -> Layout:
+        levels, contrasts = self.frame.levels, self.contrasts or {}
+        factors = tuple((name, levels[name].labels, how) for name, how in contrasts.items())
+        blocks = tuple(self.frame.blocks.items())
+        return plan_columns(self.terms, factors, blocks, self.intercept, chosen_blas())
 
     def _fill(self, frame: Frame, order: Order) -> Floats:
         n, end = len(frame), int(self.intercept_column)
-        width = end + sum(self._widths)
-        check_size("the model matrix", n, width)
-        values = np.empty((n, width), order=order)
+        check_size("the model matrix", n, len(self.names))
+        values = np.empty((n, len(self.names)), order=order)
         values[:, :end] = 1.0
         variables = frame.columns
         if frame.response is not None:
             variables = variables | {self.terms.names[0]: frame.response}
-        for parts, count in zip(self._parts, self._widths):
-            start, end = end, end + count
+        for parts, width in zip(self._layout.parts, self._layout.widths):
+            start, end = end, end + width
             if len(parts) == 1 and type(value := variables[parts[0].name]) is np.ndarray:
                 values[:, start] = value
             elif parts:
-                first, *others = (self._columns(part, variables[part.name]) for part in parts)
-                with np.errstate(invalid="ignore", over="ignore"):
-                    for other in others:
-                        product = other[:, :, None] * first[:, None, :]
-                        first = product.reshape(n, other.shape[1] * first.shape[1])
-                values[:, start:end] = first
+                blocks = [self._columns(part, variables[part.name]) for part in parts]
+                values[:, start:end] = functools.reduce(_products, blocks)
         return values
 
-    def _columns(self, part: _Part, value: Value) -> Floats:
+    def _columns(self, part: Part, value: Value) -> Floats:
         if not isinstance(value, Factor):
             return value.values if isinstance(value, Block) else value[:, None]
-        if self.contrasts is None:
-            return value.numeric()[:, None]
         if part.coding is not None:
             return part.coding.take(value.codes, axis=0)
-        return _indicators(value, len(value.levels) - len(part.labels))
+        if self.contrasts is None:
+            return value.numeric()[:, None]
+        indicated = np.arange(len(value.levels))[-len(part.labels) :]
+        return np.where(value.codes[:, None] < 0, np.nan, value.codes[:, None] == indicated)
 
 
-def _indicators(factor: Factor, skipped: int) -> Floats:
-    """A column for each level but the first ``skipped``."""
-    count = len(factor.levels)
-    if count <= _MOST_TABULATED_LEVELS:
-        table = np.eye(count + 1, count - skipped, -skipped)
-        table[-1] = np.nan
-        return table.take(factor.codes, axis=0)
-    columns = (factor.codes[:, None] == np.arange(skipped, count)).astype(np.float64)
-    columns[factor.codes < 0] = np.nan
-    return columns
+def _products(fast: Floats, slow: Floats) -> Floats:
+    """Each column of one matrix times each of the other."""
+    with np.errstate(invalid="ignore", over="ignore"):
+        products = slow[:, :, None] * fast[:, None, :]
+    return products.reshape(len(fast), slow.shape[1] * fast.shape[1])
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,11 +9,13 @@ from typing import Any
 
 import numpy as np
 
+from ..base._arguments import LARGEST_COUNT
 from ..base._call import r_name
 from ..base._columns import Column, Factor, Levels
 from ..base._errors import FormulaError, RCompatError
 from ..base._table import Table
 from ._functions import FUNCTIONS
+from ._limits import MAX_COLUMNS, check_limit
 from ._operators import BINARY, UNARY
 from ._syntax import Apply, Chain, Constant, Name, Node, Number, Parentheses, Text, Unary, deparse
 from ._values import Integers, Value, logical, text_vector
@@ -76,16 +78,24 @@ def _evaluate(node: Node, table: Table) -> Value | None:
         case Chain(operands, operators):
             result = _evaluate(operands[0], table)
             for operator, operand in zip(operators, operands[1:]):
-                result = BINARY[operator](result, _evaluate(operand, table))
+                result = _bounded(BINARY[operator](result, _evaluate(operand, table)), table)
             return result
-    return _call(node, table, {})
+    return _bounded(_call(node, table, {}), table)
+
+
+def _bounded(value: Value | None, table: Table) -> Value | None:
+    """A vector far longer than the data is a mistake, and every further step on it is slow."""
+    if value is not None:
+        check_limit(len(value), max(len(table), MAX_COLUMNS), "values for this data")
+    return value
 
 
 def _look_up(name: str, table: Table) -> Value | None:
     if name in table:
         column = data_column(table, name)
-        is_integer = isinstance(column, np.ndarray) and table.is_integer(name)
-        return np.asarray(column).view(Integers) if is_integer else column
+        if isinstance(column, Factor) or not table.is_integer(name):
+            return column
+        return column if (abs(column) > LARGEST_COUNT).any() else column.view(Integers)
     if name in _BUILT_IN_NAMES:
         return _BUILT_IN_NAMES[name]()
     nearest = difflib.get_close_matches(name, table.names, n=1)

@@ -8,7 +8,7 @@ MAX_COLUMNS = 100_000
 #: Variables written into terms, repeats included, while one formula is expanded.
 MAX_EXPANSION_WORK = 5_000_000
 #: Of a vector that ``:``, ``seq`` or ``rep`` makes.
-MAX_LENGTH = 100_000_000
+MAX_LENGTH = 10_000_000
 
 
 def check_limit(count: float, limit: int, what: str) -> None:

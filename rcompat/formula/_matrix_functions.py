@@ -29,7 +29,8 @@ def cbind(values: Sequence[Value | None], labels: Sequence[str]) -> Block:
     if not given or any(kind_of(value) == "character" or not len(value) for value, _ in given):
         raise FormulaError("cbind() needs numeric columns")
     n = max(len(value) for value, _ in given)
-    parts, names = [], []
+    parts = []
+    names: list[str] = []
     for value, name in given:
         if n % len(value) or (isinstance(value, Block) and len(value) != n):
             raise FormulaError("the columns differ in length")

@@ -1,5 +1,6 @@
 """R's NA actions: what each does to a model frame's variables, and its public function."""
 
+import functools
 from collections.abc import Callable, Mapping
 from typing import Any, TypeAlias
 
@@ -38,32 +39,35 @@ def handle_missing(
     """The variables after any filling in, and a mask of the rows to drop, or None for no row."""
     if action == "na.roughfix":
         return {name: roughly_fixed(value, name) for name, value in variables.items()}, None
-    if action == "na.pass" or not _any_missing(variables):
+    if action == "na.pass" or (incomplete := _incomplete_rows(variables)) is None:
         return variables, None
+    if action in ("na.omit", "na.exclude"):
+        return variables, incomplete
     cells = {name: missing_cells(value) for name, value in variables.items()}
     if action == "na.fail":
         name = next(name for name, missing in cells.items() if missing.any())
         raise DataError(f"missing values in '{name}'; na_action='na.omit' would drop their rows")
-    if action != "na.rpart":
-        return variables, np.hstack(list(cells.values())).any(axis=1)
     no_response = cells.pop(response).any(axis=1) if response is not None else False
     no_predictor = np.hstack(list(cells.values())).all(axis=1) if cells else False
     dropped = np.asarray(no_response | no_predictor)
     return variables, dropped if dropped.any() else None
 
 
-def _any_missing(variables: Mapping[str, Value]) -> bool:
-    # Two checks in all are several times faster on small data than one for each variable.
-    numbers, codes = [], []
+def _incomplete_rows(variables: Mapping[str, Value]) -> Bools | None:
+    numbers: list[Floats] = []
+    codes = []
     for value in variables.values():
         if isinstance(value, Factor):
             codes.append(value.codes)
+        elif isinstance(value, Block):
+            numbers.extend(value.values.T)
         else:
-            numbers.append(value.values.ravel() if isinstance(value, Block) else value)
-    return bool(
-        (numbers and np.isnan(np.concatenate(numbers)).any())
-        or (codes and np.concatenate(codes).min(initial=0) < 0)
-    )
+            numbers.append(value)
+    # A minimum keeps both kinds of NA, and costs one call a column.
+    incomplete = np.isnan(functools.reduce(np.minimum, numbers)) if numbers else np.False_
+    if codes:
+        incomplete = incomplete | (functools.reduce(np.minimum, codes) < 0)
+    return np.asarray(incomplete) if incomplete.any() else None
 
 
 def roughly_fixed(value: Value, name: str) -> Value:

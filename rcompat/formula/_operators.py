@@ -7,8 +7,9 @@ from typing import Any
 
 import numpy as np
 
+from ..base._arguments import LARGEST_COUNT
 from ..base._columns import Column, Factor, is_na
-from ..base._errors import FormulaError
+from ..base._errors import FormulaError, RDefectWarning, warn
 from ..base._types import Floats
 from ._limits import MAX_LENGTH, check_limit
 from ._values import (
@@ -56,6 +57,9 @@ def _integer_arithmetic(rule: Callable[..., Floats], left: Value, right: Value) 
     values = integer_if(_arithmetic(rule, left, right), (left, right))
     if isinstance(values, Integers):
         values[np.isinf(values)] = np.nan
+        if (overflowed := abs(values) > LARGEST_COUNT).any():
+            warn("NAs produced by integer overflow; as.numeric() avoids it", RDefectWarning)
+            values[overflowed] = np.nan
     return values
 
 

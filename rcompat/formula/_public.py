@@ -7,9 +7,10 @@ from typing import Any
 import pandas as pd
 
 from ..base._arguments import flag
-from ..base._call import r_function
+from ..base._call import Model, r_function
 from ..base._columns import Factor, Levels
 from ..base._errors import ArgumentError, warn
+from ..base._generics import _method
 from ..base._labels import label
 from ._design import design_matrix
 from ._frame import Frame, build_frame
@@ -18,7 +19,7 @@ from ._missing import NaAction
 
 @r_function("stats::model.frame")
 def model_frame(
-    formula: str,
+    formula: str | Model,
     data: Any = None,
     subset: Any = None,
     na_action: NaAction | None = None,
@@ -31,7 +32,14 @@ def model_frame(
     """R's ``model.frame``: the formula's variables, for the rows that a fit would use.
 
     ``xlev`` gives factors other levels. A matrix variable is spread over several columns.
+    Given a model that keeps its frame, such as a glm, it returns that.
     """
+    if isinstance(formula, Model):
+        kept = getattr(formula, "model", None)
+        others = (data, subset, na_action, xlev, weights, offset)
+        if not isinstance(kept, pd.DataFrame) or any(value is not None for value in others):
+            raise ArgumentError("model_frame() of a model takes only one that kept its frame")
+        return kept.copy()
     frame = build_frame(
         formula,
         data,
@@ -47,17 +55,22 @@ def model_frame(
 
 @r_function("stats::model.matrix")
 def model_matrix(
-    object: str,
+    object: str | Model,
     data: Any = None,
     contrasts_arg: Mapping[str, Any] | None = None,
     xlev: Mapping[str, Sequence[Any]] | None = None,
 ) -> pd.DataFrame:
-    """R's ``model.matrix`` for a formula, over the complete rows of the data.
+    """R's ``model.matrix`` for a formula, over the complete rows of the data; or of a glm.
 
     ``attrs["assign"]`` holds each column's term, from 1, with 0 for the intercept.
     """
-    frame = _with_levels(build_frame(object, data, needs_response=False), xlev)
-    design = design_matrix(frame, contrasts=contrasts_arg)
+    if isinstance(object, Model):
+        if any(value is not None for value in (data, contrasts_arg, xlev)):
+            raise ArgumentError("model_matrix() of a model takes no other argument")
+        design = _method(object, "model_matrix")()
+    else:
+        frame = _with_levels(build_frame(object, data, needs_response=False), xlev)
+        design = design_matrix(frame, contrasts=contrasts_arg)
     table = design.to_pandas()
     table.attrs["assign"] = tuple(design.assign.tolist())
     return table

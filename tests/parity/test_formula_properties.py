@@ -3,7 +3,6 @@
 import numpy as np
 import pytest
 from hypothesis import given
-from hypothesis import strategies as st
 
 from parity._compare._probes import Probe
 from parity._compare._tolerances import NUMERICAL
@@ -31,7 +30,8 @@ EXPRESSION_FORMS = {
         {f} == "a"; {f} %in% c("b", 1, TRUE); is.finite({n}); xor({b}, {b}); as.logical({n})""",
     "f": """factor({b}); factor(k); ordered({f}); interaction({f}, {f}); cut({n}, c(-1, 0, 2, 9))
         cut(z*y, 3, right = FALSE); factor(ifelse({b}, "a", "B")); factor(as.character({f}))
-        droplevels({f}); factor({f}, levels = c("a", "1", "TRUE")); interaction({f}, {b}, drop = TRUE)""",
+        droplevels({f}); factor({f}, levels = c("a", "1", "TRUE"))
+        interaction({f}, {b}, drop = TRUE)""",
 }
 LEAVES = {"n": ("x", "y", "z", "k"), "b": ("l", "x > 0"), "f": ("f", "g", "o", "s")}
 
