@@ -122,6 +122,11 @@ def runif(n: int, min: ArrayLike = 0, max: ArrayLike = 1) -> Floats:
         return _blank_invalid(low + (high - low) * draws, valid)
 
 
+def uniforms(count: int) -> Floats:
+    """``runif(count)`` without its checks, which cost more than a small fit's draws."""
+    return _uniforms(stream(), np.ones(count, dtype=np.bool_))
+
+
 @r_function("stats::rnorm")
 def rnorm(n: int, mean: ArrayLike = 0, sd: ArrayLike = 1) -> Floats:
     """R's ``rnorm``. ``mean`` and ``sd`` are recycled."""

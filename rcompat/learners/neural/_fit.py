@@ -17,7 +17,7 @@ from ...base._arguments import (
 from ...base._call import r_function
 from ...base._columns import Factor, Levels
 from ...base._errors import ArgumentError, DataError, warn
-from ...base._random import runif
+from ...base._random import uniforms
 from ...base._table import Matrix, numeric_matrix
 from ...base._types import Floats
 from ...formula import Block, NaAction, Value, build_frame, design_matrix
@@ -180,7 +180,7 @@ def fit_network(shape: Shape, examples: Examples, training: Training) -> dict[st
         start = numeric_vector(training.Wts, "Wts", length=count)
     else:
         rang = number(training.rang, "rang", maximum=1e300)
-        start = runif(count, -rang, rang) if rang > 0 else np.zeros(count)
+        start = -rang + 2 * rang * uniforms(count) if rang > 0 else np.zeros(count)
 
     trained = train(shape, examples, start, mask, np.full(count, decay), control)
     return {

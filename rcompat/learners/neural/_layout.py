@@ -5,6 +5,7 @@ side, so that a vector holds one unit's values for eight cases. Weights keep R's
 hidden unit its bias and inputs, then for each output its bias, hidden units and skipped inputs.
 """
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -112,15 +113,21 @@ def arrange_backward(shape: Shape, x: Floats) -> Backward:
     _interleave_sources(x, inputs)
     units = shape.hidden + shape.outputs
     slopes = aligned_zeros(units * (input_width + hidden_width))
-    grid = np.arange(slopes.size).reshape(units, -1)
+    places = _places_of_weights(shape, input_width, hidden_width)
+    hidden, errors = aligned_zeros(hidden_width * BLOCK), aligned_zeros(units * BLOCK)
+    return Backward(inputs, hidden, errors, slopes, input_width, hidden_width, places)
+
+
+@lru_cache(maxsize=32)
+def _places_of_weights(shape: Shape, input_width: int, hidden_width: int) -> Ints:
+    width = input_width + hidden_width
+    grid = np.arange((shape.hidden + shape.outputs) * width).reshape(-1, width)
     sources = [0 if shape.skip else input_width]
     sources += range(input_width + 1, input_width + 1 + shape.hidden)
     sources += range(1, 1 + shape.skip * shape.inputs)
-    places = np.concatenate(
+    return np.concatenate(
         [grid[: shape.hidden, : 1 + shape.inputs], grid[shape.hidden :, sources]], axis=None
     )
-    hidden, errors = aligned_zeros(hidden_width * BLOCK), aligned_zeros(units * BLOCK)
-    return Backward(inputs, hidden, errors, slopes, input_width, hidden_width, places)
 
 
 def read_outputs(network: Network) -> Floats:
