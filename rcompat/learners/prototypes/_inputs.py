@@ -8,7 +8,7 @@ from ...base._errors import DataError, RDefectWarning, warn
 from ...base._table import Matrix, is_table, numeric_matrix
 
 #: Beyond this a squared distance can overflow, and R then finds no neighbour at all.
-LARGEST_COORDINATE = 1e150
+LARGEST_COORDINATE = 1e140
 
 
 def points(x: Any, name: str) -> Matrix:

@@ -30,7 +30,9 @@ def lvqinit(x: Any, cl: Any, size: float | None = None, prior: Any = None, k: in
     that their ``k`` nearest neighbours classify correctly.
     """
     rows = training_points(x, "x")
-    classes = class_labels(cl, "cl", rows, "x")
+    column = as_column(cl, "cl")
+    declares_levels = isinstance(column, Factor) and column.levels.kind == "factor"
+    classes = class_labels(column if declares_levels else cl, "cl", rows, "x")
     n, width = rows.values.shape
     count = len(classes.levels)
     if size is None:
@@ -45,8 +47,8 @@ def lvqinit(x: Any, cl: Any, size: float | None = None, prior: Any = None, k: in
     index = None if rows.index is None else rows.index.take(chosen)
     return make_codebook(
         Matrix(rows.values[chosen], rows.names, index),
-        # Plain labels declare no levels, so R's codebook knows only those that it holds.
-        classes[chosen] if _declares_levels(cl) else classes[chosen].drop_unused(),
+        # Numbers declare no levels, so R's codebook knows only those that it holds.
+        classes[chosen] if declares_levels else classes[chosen].drop_unused(),
     )
 
 
@@ -63,11 +65,6 @@ def _draw(eligible: Ints, quota: float) -> Ints:
     if len(eligible) <= 1:  # R takes a lone row without a draw, whatever the quota
         return eligible
     return eligible[sample_positions(len(eligible), int(min(len(eligible), quota)))]
-
-
-def _declares_levels(cl: Any) -> bool:
-    column = as_column(cl, "cl")
-    return isinstance(column, Factor) and column.levels.kind == "factor"
 
 
 @r_function("class::lvq1")

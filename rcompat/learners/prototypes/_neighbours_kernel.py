@@ -74,13 +74,16 @@ def vote_of_nearest(state: State, blocks: Floats, classes: Ints, queries: Floats
         fill_distances(blocks, queries, query, distances)
         # Each tie becomes the new reference, which can therefore creep upwards.
         reference, count = math.inf, 0
-        for point in range(len(classes)):
-            if distances[point] <= reference * (1 + _TIE):
-                if distances[point] < reference * (1 - _TIE):
-                    count = 0
-                reference = distances[point]
-                voters[count] = classes[point]
-                count += 1
+        for start in range(0, len(classes), LANES):
+            if not any_lane(load(distances, start) <= reference * (1 + _TIE)):
+                continue
+            for point in range(start, start + LANES):  # an unused lane is infinitely far
+                if distances[point] <= reference * (1 + _TIE):
+                    if distances[point] < reference * (1 - _TIE):
+                        count = 0
+                    reference = distances[point]
+                    voters[count] = classes[point]
+                    count += 1
         winners[query] = voters[0]
         if count > 1:
             _count(voters, count, votes)
