@@ -36,6 +36,11 @@ QUASI_SEPARATED = Tolerance(
 SEPARATED = Tolerance(
     1e-3, "A glm with no finite optimum stops at an arbitrary iterate: R's builds differ by 1e-5."
 )
+NEARLY_COLLINEAR = Tolerance(
+    1e-7,
+    "A glm whose columns, scaled to unit length, have a condition number above 1e5, such as a "
+    "cubic in the calendar year: R's own builds differ by 4e-9.",
+)
 PSEUDO_INVERSE = Tolerance(
     1e-6,
     "multinom's vcov inverts singular values down to 1.5e-8 of the largest, which magnifies the "

@@ -89,29 +89,20 @@ def _fill_tile(
 
 @inner
 def _add_cross_products(tile: Floats, count: int, length: int, gram: Floats, width: int) -> None:
-    """Add to the upper triangle of ``gram``, three columns by two at a time."""
-    for i in range(0, count, 3):
-        for j in range(i, count, 2):
-            sum00 = sum01 = sum10 = sum11 = sum20 = sum21 = splat(0.0)
+    """Add to the upper triangle of ``gram``, four rows at a time: more would spill registers."""
+    for i in range(0, count, 4):
+        for j in range(i, count):
+            first = second = third = fourth = splat(0.0)
             for row in range(0, length, LANES):
-                left, right = i * _TILE + row, j * _TILE + row
-                right0, right1 = load(tile, right), load(tile, right + _TILE)
-                left0 = load(tile, left)
-                sum00 += left0 * right0
-                sum01 += left0 * right1
-                left1 = load(tile, left + _TILE)
-                sum10 += left1 * right0
-                sum11 += left1 * right1
-                left2 = load(tile, left + 2 * _TILE)
-                sum20 += left2 * right0
-                sum21 += left2 * right1
-            at = i * width + j
-            gram[at] += _lane_sum(sum00)
-            gram[at + 1] += _lane_sum(sum01)
-            gram[at + width] += _lane_sum(sum10)
-            gram[at + width + 1] += _lane_sum(sum11)
-            gram[at + 2 * width] += _lane_sum(sum20)
-            gram[at + 2 * width + 1] += _lane_sum(sum21)
+                shared, at = load(tile, j * _TILE + row), i * _TILE + row
+                first += load(tile, at) * shared
+                second += load(tile, at + _TILE) * shared
+                third += load(tile, at + 2 * _TILE) * shared
+                fourth += load(tile, at + 3 * _TILE) * shared
+            gram[i * width + j] += _lane_sum(first)
+            gram[(i + 1) * width + j] += _lane_sum(second)
+            gram[(i + 2) * width + j] += _lane_sum(third)
+            gram[(i + 3) * width + j] += _lane_sum(fourth)
 
 
 @inner
@@ -178,8 +169,8 @@ def solve_normal_equations(
     p, n = columns.shape
     cells = columns.reshape(p * n)
     width = p + 1 + LANES  # the target is one more column; blocks and vectors overhang
-    gram = np.zeros((p + 3) * width)
-    tile = np.zeros((p + 3) * _TILE)
+    gram = np.zeros((p + 4) * width)
+    tile = np.zeros((p + 4) * _TILE)
     rows = np.zeros(_TILE)
     for first in range(0, n, _TILE):
         check_interrupt()

@@ -18,7 +18,7 @@ IDENTITY, LOG, LOGIT, PROBIT, CAUCHIT, CLOGLOG, SQRT, INVERSE, INVERSE_SQUARE, P
 CONSTANT, BINOMIAL, POISSON, GAMMA, INVERSE_GAUSSIAN, QUASI_GAMMA, QUASI_INVERSE_GAUSSIAN = range(7)
 
 EPSILON = 2.0**-52
-_LOGIT_LIMIT = 30.0
+LOGIT_LIMIT = 30.0
 _PROBIT_LIMIT = 8.125890664701906  # -qnorm(EPSILON)
 _CAUCHIT_LIMIT = 1.0 / math.tan(math.pi * EPSILON)
 _CLOGLOG_LIMIT = 700.0
@@ -65,7 +65,7 @@ def _link(link: int, exponent: float, mu: float) -> float:
 def _mean_and_slope(link: int, exponent: float, eta: float) -> tuple[float, float]:
     """The mean for a linear predictor, and its derivative."""
     if link == LOGIT:
-        if abs(eta) > _LOGIT_LIMIT:  # a jump, not a clip
+        if abs(eta) > LOGIT_LIMIT:  # a jump, not a clip
             odds = EPSILON if eta < 0.0 else 1.0 / EPSILON
             return odds / (1.0 + odds), EPSILON
         odds = math.exp(eta)

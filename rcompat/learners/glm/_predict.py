@@ -81,7 +81,8 @@ def predict_glm(
         return GlmPrediction(predicted, rows.table(errors, names, pad), scale)
 
     offset = np.zeros(len(rows)) if offset is None else offset
-    values, slopes = linear_predictor(columns, fit._solution.coefficients, offset), 1.0
+    values = linear_predictor(columns, fit._solution.coefficients, offset)
+    slopes: Floats | float = 1.0
     if kind == "response":
         values, slopes, _ = fit.family._invert(values)
     if not with_errors:

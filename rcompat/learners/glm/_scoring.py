@@ -7,11 +7,14 @@ iterate. In particular a step that raises the deviance is accepted.
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from ...base._errors import FitError, warn
+from ...base._simd import LANES
+from ...base._simd_exp import exp_table
 from ...base._storage import record
 from ...base._sums import r_sum
 from ...base._types import Floats, Ints
@@ -19,6 +22,7 @@ from . import _pointwise
 from ._control import GlmControl
 from ._family import GlmFamily
 from ._least_squares import Solver, linear_predictor
+from ._logistic import linearise_logistic
 from ._response import Response
 
 _NO_START = "cannot find valid starting values: please specify some"
@@ -102,9 +106,22 @@ class Problem:
         mu = r_sum(prior * y) / r_sum(prior) if intercept else self.family.linkinv(self.offset)
         return r_sum(self.family.dev_resids(y, mu, prior))
 
+    @cached_property
+    def _is_plain_logistic(self) -> bool:
+        family, y = self.family, self.response.y
+        return (
+            family.link == "logit"
+            and family._variance_code == _pointwise.BINOMIAL
+            and len(y) >= LANES
+            and bool((((y == 0) | (y == 1)) & (self.response.prior == 1)).all())
+        )
+
     def _at(self, eta: Floats, coefficients: Floats | None = None) -> _Point:
         n, family, response = len(eta), self.family, self.response
         rows = np.empty(n), np.empty(n), np.empty(n)
+        if self._is_plain_logistic:
+            deviance = linearise_logistic(response.y, eta, *rows, exp_table())
+            return _Point(coefficients, eta, *rows, deviance, not math.isnan(deviance))
         verdict = _pointwise.linearise(
             *family._link_code, family._variance_code, response.y, response.prior, eta, *rows
         )
@@ -145,16 +162,26 @@ class Problem:
 
         coefficients = np.array(point.coefficients)
         coefficients[solver.pivot[solver.rank :]] = np.nan
-        rows = point.eta, point.mu, point.residuals
-        last_problem = solved_at.weights, self._working_response(solved_at)
-        outcome = point.deviance, iteration, converged, boundary
-        return Solution(coefficients, *rows, *last_problem, solver.pivot, solver.rank, *outcome)
+        return Solution(
+            coefficients,
+            point.eta,
+            point.mu,
+            point.residuals,
+            solved_at.weights,
+            self._working_response(solved_at),
+            solver.pivot,
+            solver.rank,
+            point.deviance,
+            iteration,
+            converged,
+            boundary,
+        )
 
     def _propose(
         self, solver: Solver, point: _Point, iteration: int, afresh: bool
     ) -> Floats | None:
         """The coefficients of a full step; None, with a warning, if the iteration must end."""
-        if afresh:
+        if afresh or point.coefficients is None:
             proposal = solver.by_normal_equations(point.weights, self._working_response(point))
         else:
             # After a full step, solve for the change: the rounding error is then as small as it.
@@ -182,7 +209,8 @@ class Problem:
 
     def _retreat(self, point: _Point, previous: Floats | None) -> _Point:
         """Halve the step until the deviance is finite, and then until the means are possible."""
-        if previous is None:
+        coefficients = point.coefficients
+        if previous is None or coefficients is None:
             raise FitError(_NO_COEFFICIENTS)
         stages: tuple[tuple[str, Callable[[_Point], bool]], ...] = (
             ("step size truncated due to divergence", lambda at: math.isfinite(at.deviance)),
@@ -193,7 +221,8 @@ class Problem:
                 continue
             warn(message)
             for _ in range(self.control.maxit):
-                point = self._at_coefficients((previous + point.coefficients) / 2)
+                coefficients = (previous + coefficients) / 2
+                point = self._at_coefficients(coefficients)
                 if is_acceptable(point):
                     break
             else:

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ...base.text import (
+    as_nan,
     format_number,
     format_numbers,
     print_coefmat,
@@ -34,10 +35,7 @@ def model_text(fit: Glm) -> str:
         coefficients = "Coefficients:\n" + print_vector(
             values, fit._names, quote=False, print_gap=2
         )
-    null, residual, aic = (
-        format_number(signif(value, _DIGITS))
-        for value in (fit.null_deviance, fit.deviance, fit.aic)
-    )
+    null, residual, aic = (format_number(signif(value, _DIGITS)) for value in _figures(fit))
     return (
         f"\nCall:  {fit.call}\n\n{coefficients}\n"
         f"Degrees of Freedom: {fit.df_null} Total (i.e. Null);  {fit.df_residual}"
@@ -46,12 +44,19 @@ def model_text(fit: Glm) -> str:
     )
 
 
+def _figures(source: Glm | GlmSummary) -> tuple[float, float, float]:
+    """The null deviance, the deviance and the AIC, which a quasi family has as NA, not NaN."""
+    aic = source.aic if source.family.family.startswith("quasi") else as_nan(source.aic)
+    return as_nan(source.null_deviance), source.deviance, aic
+
+
 def _dropped(message: str) -> str:
     return f"  ({message})\n" if message else ""
 
 
 def summary_text(summary: GlmSummary) -> str:
-    deviances = format_numbers([summary.null_deviance, summary.deviance], _DIGITS + 1)
+    null, residual, aic = _figures(summary)
+    deviances = format_numbers([null, residual], _DIGITS + 1)
     degrees = format_numbers([summary.df_null, summary.df_residual])
     return (
         f"\nCall:\n{summary.call}\n\n{_coefficient_table(summary)}\n"
@@ -59,7 +64,7 @@ def summary_text(summary: GlmSummary) -> str:
         f"{format_number(summary.dispersion)})\n\n"
         f"    Null deviance: {deviances[0]}  on {degrees[0]}  degrees of freedom\n"
         f"Residual deviance: {deviances[1]}  on {degrees[1]}  degrees of freedom\n"
-        f"{_dropped(summary._dropped_rows)}AIC: {format_number(summary.aic, _DIGITS + 1)}\n\n"
+        f"{_dropped(summary._dropped_rows)}AIC: {format_number(aic, _DIGITS + 1)}\n\n"
         f"Number of Fisher Scoring iterations: {summary.iter}\n{_correlations(summary)}"
     )
 

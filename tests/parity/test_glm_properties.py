@@ -1,0 +1,89 @@
+"""Drawn frames, families and arguments against live R."""
+
+import numpy as np
+import pytest
+from hypothesis import event, given
+from hypothesis import strategies as st
+
+import rcompat
+from parity._compare._probes import Probe
+from parity._compare._request import r_probes
+from parity._compare._run import live_r
+from parity._compare._tolerances import QUASI_SEPARATED
+from tests.parity.strategies import formulas, frames, seeds
+from tests.parity.support import R_SECONDS, Case
+
+pytestmark = pytest.mark.live
+
+SHUFFLES = 10
+FAMILIES = [
+    *[("binary", rcompat.binomial())] * 4,
+    *[("binary", rcompat.binomial(link)) for link in ("probit", "cloglog", "cauchit", "log")],
+    ("classes", rcompat.binomial()),
+    ("binary", rcompat.quasibinomial()),
+    *[("numeric", rcompat.gaussian())] * 2,
+    *[("positive", rcompat.gaussian(link)) for link in ("log", "inverse")],
+    *[("positive", rcompat.Gamma(link)) for link in ("inverse", "log", "identity")],
+    *[("positive", rcompat.inverse_gaussian(link)) for link in ("1/mu^2", "log")],
+    *[("count", rcompat.poisson(link)) for link in ("log", "log", "sqrt", "identity")],
+    ("count", rcompat.quasipoisson()),
+    ("count", rcompat.quasi("log", "mu")),
+    ("positive", rcompat.quasi(rcompat.power(0.5), "mu^2")),
+]
+
+
+@st.composite
+def calls(draw):
+    rng = np.random.default_rng(draw(seeds))
+    response, family = FAMILIES[rng.integers(len(FAMILIES))]
+    data = draw(frames(response))
+    formula = draw(formulas(data)) + rng.choice(["", " - 1"], p=[0.85, 0.15])
+    data["w"] = rng.choice(4, len(data), p=[0.1, 0.5, 0.3, 0.1]).astype(float)
+    data["o"] = rng.uniform(0, 0.2, len(data))
+    options = {
+        "weights": "w",
+        "offset": "o",
+        "subset": "o > 0.04",
+        "na_action": "na.exclude",
+        "singular_ok": False,
+        "control": {"epsilon": rng.choice([1e-4, 1e-8]), "maxit": int(rng.choice([1, 3, 50]))},
+    }
+    chosen = {name: value for name, value in options.items() if rng.random() < 0.2}
+    predictors = " + ".join(name for name in data if name.startswith("x"))
+    return {"formula": formula.replace(".", predictors), "family": family, "data": data, **chosen}
+
+
+def r_disagrees_with_itself(call):
+    """Whether R's own iteration count, coefficients or failure depend on the order of the rows.
+
+    Such a fit is decided by rounding error: it wanders without an optimum, or meets a limit of the
+    family exactly. No other order of summation can be expected to follow it.
+    """
+    outcome = Probe("outcome", "c(fit$iter, fit$boundary, coef(fit))", lambda *_: None)
+
+    def r_outcome(order):
+        steps = []
+
+        def ask(packages, request):
+            asked = request | {"probes": r_probes([outcome])}
+            steps.extend(live_r(R_SECONDS)(packages, asked))
+            return steps
+
+        Case(rcompat.glm, **call | {"data": call["data"].iloc[order]}).run(ask_r=ask)
+        return np.zeros(1) if steps[-1]["error"] else steps[-1]["value"]["values"]
+
+    n, rng = len(call["data"]), np.random.default_rng(0)
+    given_order = r_outcome(np.arange(n))
+    allowed = QUASI_SEPARATED.limit * np.abs(given_order[~np.isnan(given_order)]).max()
+    return any(
+        not np.allclose(r_outcome(rng.permutation(n)), given_order, 0, allowed, equal_nan=True)
+        for _ in range(SHUFFLES)
+    )
+
+
+@given(calls())
+def test_glm_agrees(call):
+    comparison = Case(rcompat.glm, **call).run(ask_r=live_r(R_SECONDS))
+    if comparison.first_divergence is not None:
+        assert r_disagrees_with_itself(call), repr(comparison)
+        event("R disagrees with itself")
