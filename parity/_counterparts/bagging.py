@@ -83,7 +83,8 @@ def _probes(fit: Any, arguments: Mapping[str, Any]) -> Iterator[Probe]:
     if fit.y.dtype != "category":  # this summary counts the call's arguments, so the call stays
         yield replace(SUMMARY, hides_call=False)
     elif len(fit.y) * len(trees[0].ordered) <= _MOST_CELLS_LISTED:
-        yield SUMMARY
+        if not trees[0].ordered.index.str.startswith("I(").any():  # R abridges these as it lists
+            yield SUMMARY
 
 
 def _table(x: Any) -> Any:

@@ -147,7 +147,7 @@ def as_column(values: Any, name: str) -> Column:
     if isinstance(values, Factor):
         return values
     if isinstance(values, pd.Categorical):
-        return factor_of(values.codes, values.categories.tolist(), bool(values.ordered))
+        return _factor_of_categorical(values)
     kind = values.dtype.kind
     if isinstance(values, np.ndarray):
         if kind in "fiu":
@@ -207,6 +207,18 @@ def _column_of_objects(values: NDArray[np.object_], name: str) -> Column:
     labels = tuple(map(str, distinct))
     as_met = Factor(codes.astype(np.int32), Levels(labels))
     return as_met.recode(Levels(tuple(sorted_labels(labels))))
+
+
+def _factor_of_categorical(values: pd.Categorical) -> Factor:
+    # Reading text categories costs more than a small fit. They are immutable, and slices of a frame
+    # share them, so the result is kept where pandas keeps what it has computed from them.
+    categories, key = values.categories, ("rcompat levels", bool(values.ordered))
+    if key not in categories._cache:
+        categories._cache[key] = factor_of(np.arange(len(categories)), categories.tolist(), key[1])
+    known = categories._cache[key]
+    if len(known.levels) == len(known):
+        return Factor(values.codes.astype(np.int32), known.levels)
+    return Factor(np.append(known.codes, np.int32(-1))[values.codes], known.levels)
 
 
 def factor_of(codes: Ints, categories: list[Any], ordered: bool) -> Factor:

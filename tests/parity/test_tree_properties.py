@@ -73,7 +73,9 @@ def test_rpart(data):
         formula = formula.replace("y ~", "Surv(y, died) ~")
     if formula.endswith("~ .") and kind != "positive" and rng.random() < 0.3:
         options["cost"] = rng.integers(1, 4, frame.shape[1] - 1)
-    assert_agrees(rcompat.rpart, formula, frame, seed=seed, probes=XPRED, **options)
+    # Without surrogates, the last resort of R's xpred.rpart is a value that it never set.
+    probes = XPRED if options.get("maxsurrogate") != 0 or frame.notna().all(axis=None) else ()
+    assert_agrees(rcompat.rpart, formula, frame, seed=seed, probes=probes, **options)
 
 
 @given(st.data())

@@ -41,6 +41,11 @@ class TrainingSet:
     def has_predictors(self) -> bool:
         return len(self.x) > 0
 
+    @property
+    def _expects_gaps(self) -> bool:
+        """Where the data had incomplete rows, new rows are likely to have gaps too."""
+        return self.rows.n_dropped > 0
+
     def without_predictors(self) -> TrainingSet:
         return replace(self, x=np.empty((0, 0)))
 
@@ -58,7 +63,7 @@ class TrainingSet:
         return fit
 
     def outlines(self, samples: Sequence[Ints]) -> tuple[Tree, ...]:
-        """For each sample, just enough of `tree` to predict rows as complete as the data."""
+        """For each sample, just enough of `tree` to predict the rows that are to be expected."""
         y, weight = self.y, np.ones(len(self.y))
         ranking = Ranking(self.predictors, self.x)
         grower = Grower(ranking, self.control, len(y.levels) if isinstance(y, Factor) else 0)
@@ -72,11 +77,13 @@ class TrainingSet:
             else:
                 target = target_of(y, weight, None)
             order = ranking.order(rows, ties_matter(target))
-            trees.append(grower.tree(target, order, rows, outline=True))
+            trees.append(grower.tree(target, order, rows, False, self._expects_gaps))
         return tuple(trees)
 
     def outlines_serve(self, x: Floats) -> bool:
-        """Whether these rows lack only such predictors as the data does."""
+        """Whether the outlines have all the surrogates that these rows can need."""
+        if self._expects_gaps:
+            return True
         lacking = np.isnan(x).any(axis=1)
         return not (lacking.any() and np.isfinite(self.x[lacking]).all(axis=1).any())
 
@@ -88,7 +95,7 @@ class TrainingSet:
             if levels is not None:
                 first = 0 if levels.kind == "logical" else 1
                 coded = levels.series(np.nan_to_num(values - first, nan=-1).astype(np.int32)).array
-                columns[name] = np.asarray(coded) if levels.kind == "logical" else coded
+                columns[name] = coded.astype("boolean") if levels.kind == "logical" else coded
             elif name in self.integers and not np.isnan(values).any():
                 columns[name] = values.astype(np.int64)
             else:

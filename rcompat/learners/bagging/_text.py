@@ -5,8 +5,10 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 import numpy as np
+import pandas as pd
 
 from ...base._columns import Factor
+from ...base._labels import label
 from ...base.text import (
     as_nan,
     cat,
@@ -69,8 +71,11 @@ def _shows_call(fit: Bagging) -> bool:
 def _predictors_text(fit: Bagging) -> str:
     if fit.X is None:
         return "NULL\n"
-    named = fit.X.index.inferred_type == "string"
-    return print_data_frame(fit.X if named else fit.X.set_axis(fit._training.rows.kept + 1))
+    table = fit.X.copy()
+    for name in table.select_dtypes("boolean"):
+        table[name] = ["NA" if pd.isna(value) else label(value) for value in table[name]]
+    named = table.index.inferred_type == "string"
+    return print_data_frame(table if named else table.set_axis(fit._training.rows.kept + 1))
 
 
 def _inventory(fit: Bagging) -> str:

@@ -7,8 +7,6 @@ a node lacks would add only zeros, so loops run over those ``present``.
 import math
 from typing import Any
 
-import numpy as np
-
 from ...base._compile import inlined, inner
 from ...base._interrupt import check_interrupt
 from ...base._types import Floats, Ints
@@ -55,18 +53,33 @@ def _impurity(share: float, criterion: int) -> float:
     return 0.0 if share == 0 else -share * math.log(share)
 
 
-@inner
+@inlined
 def _start_all_high(
-    target: Target, scratch: Scratch, entries: Ints, present: Ints
+    target: Target, scratch: Scratch, entries: Ints, present: Ints, levels: int
 ) -> tuple[float, float]:
-    """Put every entry on the high side. Returns its mass and its score."""
+    """Put every entry on the high side. Returns its mass and its score.
+
+    For a factor, also add up each level's rows, and its class weights followed by its mass.
+    """
+    rows, sums, mass_column = scratch.level_rows, scratch.level_sums, len(target.loss)
     for label in present:
         scratch.low[label] = scratch.high[label] = 0.0
+    for level in range(levels):
+        rows[level] = 0
+        sums[level, 0] = sums[level, mass_column] = 0.0
+        for label in present:
+            sums[level, label] = 0.0
     mass = 0.0
     for place in range(len(entries)):
         row = entries[place] & ROW
-        mass += target.mass[row]
-        scratch.high[target.label[row] & ROW] += target.weight[row]
+        label, row_weight, row_mass = target.label[row] & ROW, target.weight[row], target.mass[row]
+        mass += row_mass
+        scratch.high[label] += row_weight
+        if levels:
+            level = rank_of(entries[place])
+            rows[level] += 1
+            sums[level, label] += row_weight
+            sums[level, mass_column] += row_mass
     score = 0.0
     for label in present:
         share = target.split_factor[label] * scratch.high[label] / mass
@@ -96,7 +109,7 @@ def best_class_cut(
     target: Target, scratch: Scratch, entries: Ints, present: Ints, edge: int, least_gain: float
 ) -> tuple[float, int, int]:
     """The improvement, last low entry and low side. Cuts estimated below ``least_gain`` are out."""
-    high_mass, baseline = _start_all_high(target, scratch, entries, present)
+    high_mass, baseline = _start_all_high(target, scratch, entries, present, 0)
     stop = len(entries) - edge
     while stop > 0 and scratch.gains[stop - 1] < least_gain:
         stop -= 1
@@ -126,10 +139,9 @@ def best_class_grouping(
     Each step moves one level across: in order of the first class's share if there are two classes,
     else by a reflected Gray code in which the last declared level never moves.
     """
-    high_mass, baseline = _start_all_high(target, scratch, entries, present)
+    high_mass, baseline = _start_all_high(target, scratch, entries, present, len(directions))
     classes, ranked = len(target.loss), scratch.ranked
     rows, sums = scratch.level_rows[: len(directions)], scratch.level_sums
-    _tabulate(target, entries, present, rows, sums)
     for level in range(len(rows)):
         share = sums[level, 0] / sums[level, classes]
         scratch.level_keys[level] = share if classes == 2 else 0.0
@@ -160,22 +172,6 @@ def best_class_grouping(
         elif sums[ranked[place], classes] == 0 and best_step >> place == 0:
             directions[ranked[place]] = UNDIRECTED  # without mass, and not yet moved
     return baseline - best
-
-
-@inlined
-def _tabulate(target: Target, entries: Ints, present: Ints, rows: Ints, sums: Floats) -> None:
-    """Each level's rows and class weights, followed by its mass."""
-    classes = len(target.loss)
-    for level in range(len(rows)):
-        rows[level] = 0
-        sums[level, 0] = sums[level, classes] = 0.0
-        for label in present:
-            sums[level, label] = 0.0
-    for place in range(len(entries)):
-        level, row = rank_of(entries[place]), entries[place] & ROW
-        rows[level] += 1
-        sums[level, np.uint64(classes)] += target.mass[row]
-        sums[level, target.label[row] & ROW] += target.weight[row]
 
 
 @inlined

@@ -78,11 +78,18 @@ class Grower:
             progress=np.empty(1, PROGRESS),
         )
 
-    def tree(self, target: Target, order: Ints, rows: Ints, outline: bool = False) -> Tree:
+    def tree(
+        self,
+        target: Target,
+        order: Ints,
+        rows: Ints,
+        competitors: bool = True,
+        all_surrogates: bool = True,
+    ) -> Tree:
         """Grow on ``rows``, using up ``order``. Complexities are not yet scaled.
 
-        An ``outline`` predicts alike for rows that are as complete as the data, but lacks the
-        competitors and the surrogates that such rows never use.
+        Competitors never change a prediction. Nor, for rows that are as complete as the data, do
+        the surrogates that are left out without ``all_surrogates``.
         """
         if len(target.loss) > 2:
             self._check_level_counts(rows)
@@ -92,7 +99,7 @@ class Grower:
                 spare=np.empty(size, np.int64), gains=np.empty(size)
             )
         self._scratch.record[0] = 0.0
-        self._grow(target, self._rules(target, outline), order, rows, np.nan)
+        self._grow(target, self._rules(target, competitors, all_surrogates), order, rows, np.nan)
         growth = self._growth
         node_count, split_count, level_count = growth.progress[0].item()[:3]
         width = len(target.loss) + 1 if len(target.loss) else int(target.criterion == POISSON)
@@ -143,7 +150,8 @@ class Grower:
         self, target: Target, order: Ints, folds: Folds, alpha: float, thresholds: Floats
     ) -> Iterator[tuple[Any, Ints]]:
         """Each fold's tree and held-out rows. ``thresholds`` follow the fold's weight, in place."""
-        rules, restricted = self._rules(target, outline=True), np.empty_like(order)
+        rules = self._rules(target, competitors=False, all_surrogates=False)
+        restricted = np.empty_like(order)
         last_weight = target.weight.cumsum()[-1]
         for fold in range(1, folds[1] + 1):
             training = folds[0] != fold
@@ -183,20 +191,22 @@ class Grower:
                 larger[: len(old)].view(np.uint8)[...] = old.view(np.uint8)
                 self._growth = self._growth._replace(**{name: larger})
 
-    def _rules(self, target: Target, outline: bool) -> Rules:
-        control = self.control
+    def _rules(self, target: Target, competitors: bool, all_surrogates: bool) -> Rules:
+        control, unit_weights = self.control, bool((target.weight == 1).all())
+        maxcompete = control.maxcompete if competitors else 0
         return Rules(
             minsplit=control.minsplit,
             minbucket=control.minbucket,
             maxdepth=control.maxdepth,
-            maxcompete=0 if outline else control.maxcompete,
+            maxcompete=maxcompete,
             maxsurrogate=control.maxsurrogate,
             usesurrogate=control.usesurrogate,
             surrogatestyle=control.surrogatestyle,
-            all_surrogates=not outline,
+            all_surrogates=all_surrogates,
             # With one competitor, losers decide whether R forgets it.
-            skips_losers=self._equal_costs and (outline or control.maxcompete != 1),
-            some_weightless=not target.weight.all(),
+            skips_losers=self._equal_costs and maxcompete != 1,
+            unit_weights=unit_weights,
+            some_weightless=not (unit_weights or target.weight.all()),
         )
 
     def _check_level_counts(self, rows: Ints) -> None:

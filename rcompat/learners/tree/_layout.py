@@ -97,6 +97,7 @@ class Rules(NamedTuple):
     all_surrogates: bool
     #: Whether predictors that cannot be among those kept may go unscored.
     skips_losers: bool
+    unit_weights: bool
     some_weightless: bool
 
 

@@ -98,6 +98,16 @@ def rank_of(entry: int) -> int:
 
 
 @inlined
+def is_constant(entries: Ints, is_sorted: bool) -> bool:
+    if is_sorted and len(entries):
+        return rank_of(entries[0]) == rank_of(entries[-1])
+    for place in range(1, len(entries)):
+        if rank_of(entries[place]) != rank_of(entries[0]):
+            return False
+    return True
+
+
+@inlined
 def midpoint(values: Floats, entries: Ints, last_low: int) -> float:
     return (values[entries[last_low] & ROW] + values[entries[last_low + 1] & ROW]) / 2
 

@@ -10,7 +10,7 @@ from ...base._types import Floats, Ints
 from ._classes import best_class_cut, best_class_grouping
 from ._layout import ANOVA, GINI, Inputs, Rules, Scratch, Target
 from ._numbers import best_number_cut, best_number_grouping
-from ._order import midpoint, rank_of, select_usable
+from ._order import is_constant, midpoint, select_usable
 from ._screen import estimate_by_classes, estimate_by_means, prepare, sum_centred
 
 #: An improvement this far below the fit's largest counts as rounding error.
@@ -51,12 +51,15 @@ def find_primaries(
             if inputs.incomplete[variable] or rules.some_weightless:
                 usable = select_usable(entries, target.weight, 0.0, scratch.spare)
                 entries = scratch.spare[:usable]
-                totals = sum_centred(entries, scratch.centred, target.mass)
-            if len(entries) == 0 or (not levels and rank_of(entries[0]) == rank_of(entries[-1])):
+            # Without a least size, R scores even a factor of which only one level occurs.
+            never_skipped = levels and rules.minbucket == 0 and len(entries)
+            if not never_skipped and is_constant(entries, levels == 0):
                 continue
 
             least_gain = -np.inf
             if screened and not levels and (not exactly or target.criterion == GINI):
+                if len(entries) < node.size:
+                    totals = sum_centred(entries, scratch.centred, target.mass)
                 estimate = _estimate(target, scratch, entries, present, totals, node.risk, edge)
                 scratch.estimates[variable], least_gain = estimate, estimate - 2 * margin
             if exactly:

@@ -6,7 +6,7 @@ from ...base._compile import inlined, inner
 from ...base._interrupt import check_interrupt
 from ...base._types import Floats, Ints
 from ._layout import LEFT, RIGHT, ROW, UNDIRECTED, Inputs, Rules, Scratch
-from ._order import midpoint, rank_of, select_usable
+from ._order import is_constant, midpoint, rank_of, select_usable
 
 _LEAST_ADJUSTED_AGREEMENT = 1e-10
 _FEWEST_ROWS = 2
@@ -43,6 +43,9 @@ def find_surrogates(
         entries = order[variable, start:stop]
         if inputs.incomplete[variable]:
             entries = scratch.spare[: select_usable(entries, weight, -1.0, scratch.spare)]
+        # A constant factor is the majority rule, which only rounding could make it beat.
+        if (rules.unit_weights or not levels) and is_constant(entries, levels == 0):
+            continue
         if levels:
             directions = scratch.found_directions[split.first_level : split.first_level + levels]
             agreeing, left, right = _best_grouping(scratch, entries, directions)

@@ -15,13 +15,14 @@ FRACTIONS = (np.arange(len(glass)) % 7 + 1) / 7
 SURVIVAL = "Surv(pgtime, pgstat) ~ age + eet + g2 + grade + gleason + ploidy"
 
 XPRED = [
-    Probe("xpred", "xpred.rpart(fit, 4)", lambda fit, _: xpred_rpart(fit, 4), BITS),
     Probe(
-        "xpred all",
-        "xpred.rpart(fit, 3, return.all = TRUE)",
-        lambda fit, _: xpred_rpart(fit, 3, return_all=True),
+        f"xpred {return_all}",
+        # R mislabels a lone column.
+        f"p <- xpred.rpart(fit, 3, return.all={return_all:d}); if (ncol(p) == 1) unname(p) else p",
+        lambda fit, _, return_all=return_all: xpred_rpart(fit, 3, return_all=return_all),
         BITS,
-    ),
+    )
+    for return_all in (False, True)
 ]
 OPTIONS_OF_TEXT = [
     printed(
