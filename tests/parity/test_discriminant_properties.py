@@ -1,3 +1,7 @@
+import contextlib
+import io
+import warnings
+
 import numpy as np
 import pytest
 from hypothesis import assume, given
@@ -34,6 +38,21 @@ def rests_on_rounding_error(formula, frame, method, cv):
     return (method == "t" and collinear) or (cv and singular_without_a_row) or same_means
 
 
+def t_scatter_collapses(formula, frame, nu):
+    """Whether reweighting all but removes a variable's spread, as it does for a rare indicator.
+
+    R's result then moves by up to 1e-8 when the rows are merely reversed.
+    """
+    with (
+        contextlib.redirect_stdout(io.StringIO()) as summaries,
+        contextlib.suppress(RCompatError),
+        warnings.catch_warnings(action="ignore"),
+    ):
+        lda(formula, frame, method="t", nu=nu)
+    least_weights = [float(line.split()[0]) for line in summaries.getvalue().splitlines()[1::2]]
+    return min(least_weights, default=1) < 1e-4
+
+
 @given(st.data())
 def test_lda(data):
     frame = data.draw(frames(data.draw(st.sampled_from(["binary", "classes"])), KINDS, max_rows=90))
@@ -43,6 +62,7 @@ def test_lda(data):
     arguments = {"method": method, "CV": cv, "tol": data.draw(st.sampled_from([1e-4, 1e-4, 0.05]))}
     if method == "t":
         arguments["nu"] = data.draw(st.sampled_from([2.5, 5, 30]))
+        assume(not t_scatter_collapses(formula, frame, arguments["nu"]))
     if data.draw(st.booleans()):
         shares = np.random.default_rng(data.draw(seeds)).uniform(
             0.1, 1, len(frame.y.cat.categories)

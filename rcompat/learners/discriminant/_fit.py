@@ -1,15 +1,14 @@
 """R's ``lda``: its arguments and checks."""
 
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
 
 from ...base._arguments import check_finite, flag, formula_method, match_option, number, positions
 from ...base._call import r_function
-from ...base._columns import Factor, as_factor
+from ...base._columns import Factor, as_column, as_factor
 from ...base._errors import ArgumentError, DataError, warn
-from ...base._max_col import largest_columns
 from ...base._table import Matrix, as_table, is_table, numeric_matrix
 from ...formula import (
     Block,
@@ -21,7 +20,7 @@ from ...formula import (
     na_action_name,
 )
 from ._estimate import discriminants, within_groups
-from ._model import LDAModel, LDAPrediction, checked_prior
+from ._model import LDAModel, LDAPrediction, checked_prior, most_probable
 from ._posterior import leave_one_out, normalised
 
 
@@ -81,7 +80,7 @@ def lda(
         with np.errstate(all="ignore"):
             densities = leave_one_out(scores, centres, prior, groups.codes, counts, freedom)
             posterior = normalised(densities)
-        chosen = Factor(largest_columns(densities), groups.levels).recode(classes.levels)
+        chosen = most_probable(densities, groups.levels, classes.levels)
         return LDAPrediction(chosen, groups.levels.labels, posterior, None, rows.index)
 
     scaling, ratios = discriminants(within, prior, len(groups), method, tol)
@@ -130,14 +129,17 @@ def _selected(
         values, classes = values[selected], classes[selected]
     action = na_action_name(na_action, "na.pass")
     handled, dropped = handle_missing({"grouping": classes, "x": Block(values)}, action, "grouping")
-    values, omitted = handled["x"].values, np.flatnonzero(dropped)
+    values, omitted = cast(Block, handled["x"]).values, np.empty(0, np.int64)
     if dropped is not None:
-        values, classes = values[~dropped], classes[~dropped]
-    if len(classes) < len(index) and not isinstance(
-        getattr(grouping, "dtype", 0), pd.CategoricalDtype
-    ):
+        values, classes, omitted = values[~dropped], classes[~dropped], np.flatnonzero(dropped)
+    if len(classes) < len(index) and not _declares_levels(grouping):
         classes = classes.drop_unused()  # R makes the factor only now
     return Matrix(values, matrix.names), classes, Rows(index, selected, omitted)
+
+
+def _declares_levels(grouping: Any) -> bool:
+    column = as_column(grouping, "grouping")
+    return isinstance(column, Factor) and column.levels.kind == "factor"
 
 
 def _check_data(matrix: Matrix, classes: Factor) -> None:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from ...base._arguments import match_option, vector_by_name, whole_number
+from ...base._arguments import match_option, number, vector_by_name, whole_number
 from ...base._call import Model, Printed
 from ...base._columns import Factor, Levels
 from ...base._errors import ArgumentError, DataError, warn
@@ -32,8 +32,13 @@ def checked_prior(prior: Any, labels: Sequence[str]) -> Floats:
     return values
 
 
+def most_probable(densities: Floats, groups: Levels, levels: Levels) -> Factor:
+    """Each row's likeliest group, among all levels. Near ties draw from the stream."""
+    return Factor(np.asarray(largest_columns(densities), np.int32), groups).recode(levels)
+
+
 def _axis_names(count: int) -> list[str]:
-    return [f"LD{number}" for number in range(1, count + 1)]
+    return [f"LD{axis}" for axis in range(1, count + 1)]
 
 
 @result
@@ -116,11 +121,11 @@ class LDAModel(Model):
 
     @property
     def terms(self) -> Terms | None:
-        return self._spec and self._spec.terms
+        return None if self._spec is None else self._spec.terms
 
     @property
     def xlevels(self) -> dict[str, list[str]] | None:
-        return self._spec and self._spec.frame.xlevels
+        return None if self._spec is None else self._spec.frame.xlevels
 
     @property
     def contrasts(self) -> dict[str, Any] | None:
@@ -170,14 +175,18 @@ class LDAModel(Model):
                 )
             else:  # R uses every discriminant here, whatever `dimen` says
                 posterior = _posterior.predictive(scores, centres, prior, self._counts, x.shape[1])
-        classes = Factor(largest_columns(posterior), self._groups).recode(self._levels)
+        classes = most_probable(posterior, self._groups, self._levels)
+        if method != "predictive" and classes.codes.min(initial=0) < 0:
+            warn("rows with missing values are predicted as NA")
         return LDAPrediction(classes, self._groups.labels, posterior, scores[:, kept], index)
 
     def plot(
         self,
+        panel: Any = None,
         *,
         cex: float = 0.7,
         dimen: int | None = None,
+        abbrev: bool = False,
         xlab: str = "LD1",
         ylab: str = "LD2",
         ax: Axes | None = None,
@@ -189,10 +198,12 @@ class LDAModel(Model):
         """
         from ._plot import plot_scores
 
+        if panel is not None or abbrev:
+            raise NotImplementedError("'panel' and 'abbrev' of lda's plot are not built")
         x, _ = self._training_rows()
         scores = (x - self._means.mean(axis=0)) @ self._scaling[:, self._leading(dimen)]
         groups = Factor(np.asarray(self._grouping), self._groups)
-        return plot_scores(scores, groups, cex, (xlab, ylab), ax)
+        return plot_scores(scores, groups, number(cex, "cex", above=0), (xlab, ylab), ax)
 
     def _leading(self, dimen: int | None) -> slice:
         return slice(None if dimen is None else whole_number(dimen, "dimen", minimum=1))

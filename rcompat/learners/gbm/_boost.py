@@ -1,6 +1,6 @@
 """The boosting loop: draw a bag, fit a tree to the gradient, and take a shrunken step."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -121,7 +121,8 @@ def _boost(
     earlier_factor_splits: int,
 ) -> int:
     n_train, bag_size, _, shrinkage = schedule
-    n, first = len(scores), np.int64(0)
+    n = len(scores)
+    first: Any = np.int64(0)  # a literal 0 would compile `evaluate` a second time
     bag, out_of_bag, node_of = work.bag[:bag_size], work.bag[bag_size:], work.node_of
     gradients, terms, old_scores, old_terms = np.empty(n), np.empty(n), np.empty(n), np.empty(n)
     evaluate(response, scores, terms, first, n_train)

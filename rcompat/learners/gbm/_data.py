@@ -114,8 +114,8 @@ def predictor_spec(frame: Frame) -> tuple[FrameSpec, tuple[str, ...]]:
 def learn_coding(
     variables: Sequence[Value], names: Sequence[str], spec: FrameSpec | None
 ) -> Coding:
-    if not variables:
-        raise DataError("'x' has no columns")
+    if not variables or not len(variables[0]):
+        raise DataError(f"there are no {'rows' if variables else 'variables'} to fit")
     values = tuple(
         _levels_or_deciles(_vector(variable, name), f"variable {number}: {name}")
         for number, (variable, name) in enumerate(zip(variables, names), start=1)

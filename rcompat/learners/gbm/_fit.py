@@ -66,6 +66,10 @@ def gbm(
     ``train_fraction`` of the rows are fitted, and the others give ``valid_error``. As in R,
     ``n_cores=1`` changes the random stream under cross-validation; the folds always run in turn.
     """
+    if data is None:
+        raise ArgumentError(
+            "as in R, the second argument is 'distribution'; give the data as data="
+        )
     frame = build_frame(formula, data, weights=weights, na_action="na.pass")
     spec, names = predictor_spec(frame)
     variables = [frame.columns[name] for name in spec.terms.names]
@@ -221,9 +225,7 @@ def _formula_rows(frame: Frame, columns: Floats, loss: str) -> Training:
 def _loss(distribution: Any) -> str:
     name = distribution.get("name") if isinstance(distribution, Mapping) else distribution
     if not isinstance(name, str):
-        raise ArgumentError(
-            f"'distribution' must be a name, not {type(name).__name__}; give the data as 'data='"
-        )
+        raise ArgumentError(f"'distribution' must be a name, not {type(name).__name__}")
     if name in _OTHER_LOSSES:
         raise NotImplementedError(f"gbm's distribution '{name}' is not built")
     if name not in LOSSES:

@@ -8,6 +8,7 @@ import math
 
 import numpy as np
 
+from ...base._errors import warn
 from ...base._types import Floats
 
 _CELL_SHARE = 0.2  # of a neighbourhood's points
@@ -25,6 +26,8 @@ def smooth_series(y: Floats, parameters: float) -> Floats:
     cuts = _cuts(1, n, math.floor(n * (span * _CELL_SHARE)))
     corners = [1 - margin, *sorted(cuts), n + margin]
     neighbours = min(math.floor(n * span + 1e-5), n)
+    if neighbours <= 3:
+        warn("too few values to smooth with local quadratics")
     values, slopes = np.transpose([_local_fit(x - at, y, neighbours) for at in corners])
     return CubicHermiteSpline(corners, values, slopes)(x)
 

@@ -64,7 +64,7 @@ def _initial_score(response: Response, n_train: int, has_offset: bool) -> tuple[
         if not has_offset:
             return np.log(above / (below - above)), True
         score += above / below
-        if not abs(above / below) > _NEWTON_TOLERANCE:
+        if abs(above / below) <= _NEWTON_TOLERANCE:
             return score, True
     return score, False
 

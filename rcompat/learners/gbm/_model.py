@@ -239,7 +239,9 @@ class GBMModel(Model):
         return self.n_trees
 
     def _tree_counts(self, n_trees: Any, minimum: int) -> list[int]:
-        asked = [] if n_trees is None else numeric_vector(n_trees, "n_trees", minimum=minimum)
+        asked = (
+            np.empty(0) if n_trees is None else numeric_vector(n_trees, "n_trees", minimum=minimum)
+        )
         if not len(asked):
             print(f"Using {self._best_count()} trees...\n", file=sys.stderr)
             return [self._best_count()]

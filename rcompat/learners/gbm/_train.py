@@ -93,7 +93,7 @@ def extended(model: GBMModel, data: Training, n_trees: int, verbose: bool) -> GB
         trees = trees.followed_by(more)
         histories.append(history)
         if verbose:
-            _report(stop, *history[-1], model.shrinkage)
+            _report(stop, history[-1], model.shrinkage)
     if verbose:
         print()
     return replace(
@@ -114,7 +114,8 @@ def _reported_rounds(first: int, last: int) -> list[int]:
     ]
 
 
-def _report(number: int, training: float, held_out: float, gain: float, shrinkage: float) -> None:
+def _report(number: int, figures: Floats, shrinkage: float) -> None:
+    training, held_out, gain = figures
     line = f"{number:6d} {training:13.4f} {held_out:15.4f} {shrinkage:10.4f} {gain:9.4f}"
     print(line.replace(" nan", "-nan"))  # as the C library writes 0 / 0
 

@@ -60,6 +60,9 @@ CASES = {
     "x with a subset": Case(
         lda, measurements, species, subset=np.arange(30, 140), newdata=measurements[::30]
     ),
+    "a subset of numeric groups": Case(
+        lda, measurements, species.cat.codes, subset=np.arange(51, 151), newdata=measurements[::30]
+    ),
     "prior": on_some_rows("Species ~ .", iris, prior=[0.2, 0.7, 0.1]),
     "a zero prior": on_some_rows("Species ~ .", iris, prior=[0.5, 0.0, 0.5]),
     "mle": on_some_rows("Species ~ .", iris, method="mle"),
