@@ -230,7 +230,8 @@ CASES = {
         for name in ("contr.treatment", "contr.sum", "contr.helmert", "contr.poly", "contr.SAS")
     },
     "contrasts by a function": contrasts_case(contr_helmert),
-    "contrasts by a named function": contrasts_case(contr_treatment),
+    # R 4.2 gives the function only the number of levels, so that it names the columns by number.
+    "contrasts by a named function": contrasts_case(contr_treatment, needs_r="4.5"),
     "contrasts by matrices": Case(
         model_matrix,
         "y ~ f + o + l",
