@@ -50,6 +50,7 @@ class FrameSpec:
     blocks: dict[str, tuple[str, ...]] = field(default_factory=dict)
     constants: dict[str, dict[str, Any]] = field(default_factory=dict)
     offset_code: str | None = None
+    matrix_offset: bool = False
 
     @property
     def xlevels(self) -> dict[str, list[str]]:
@@ -169,12 +170,14 @@ def build_frame(
     drop_unused_levels: bool = False,
     extras: Mapping[str, Any] | None = None,
     needs_response: bool = True,
+    matrix_offset: bool = False,
 ) -> Frame:
     """R's ``model.frame``. The NA action is na.omit unless one is given.
 
     ``subset``, ``weights``, ``offset`` and the values of ``extras`` (further per-row arguments,
     such as ``etastart``) are vectors, expressions as text, or None. Given the same `Table` and no
-    vectors, it returns the same frame again. No rows being left is not an error here.
+    vectors, it returns the same frame again. No rows being left is not an error here. With
+    ``matrix_offset``, as for multinom, an ``offset()`` term and so the sum may be a matrix.
     """
     if data is None:
         raise ArgumentError("a formula needs 'data'")
@@ -184,16 +187,23 @@ def build_frame(
         raise FormulaError(f"the formula {formula!r} has no response")
     action = na_action_name(na_action)
     per_row = {"weights": weights, "offset": offset, **(extras or {})}
+    options = (action, drop_unused_levels, matrix_offset)
     if not all(value is None or isinstance(value, str) for value in (subset, *per_row.values())):
-        return _fit_frame(terms, table, subset, per_row, action, drop_unused_levels)
-    key = ("frame", formula, subset, *per_row.items(), action, drop_unused_levels)
+        return _fit_frame(terms, table, subset, per_row, *options)
+    key = ("frame", formula, subset, *per_row.items(), options)
     if key not in table.memo:
-        table.memo[key] = _fit_frame(terms, table, subset, per_row, action, drop_unused_levels)
+        table.memo[key] = _fit_frame(terms, table, subset, per_row, *options)
     return table.memo[key]
 
 
 def _fit_frame(
-    terms: Terms, table: Table, subset: Any, per_row: dict[str, Any], action: str, drop_unused: bool
+    terms: Terms,
+    table: Table,
+    subset: Any,
+    per_row: dict[str, Any],
+    action: str,
+    drop_unused: bool,
+    matrix_offset: bool,
 ) -> Frame:
     constants: dict[str, dict[str, Any]] = {}
     variables = _variables(terms, table, constants, with_response=True)
@@ -211,7 +221,7 @@ def _fit_frame(
             blocks[name] = value.suffixes
     levels = {name: found for name, found in levels.items() if name not in extras}
     offset_code = per_row["offset"] if isinstance(per_row["offset"], str) else None
-    spec = FrameSpec(terms, levels, blocks, constants, offset_code)
+    spec = FrameSpec(terms, levels, blocks, constants, offset_code, matrix_offset)
     return _assemble(spec, variables, list(extras), rows, whole)
 
 
@@ -322,8 +332,15 @@ def _assemble(
     weights = _numeric(extras["weights"], "weights") if "weights" in extras else None
     offset = _numeric(extras["offset"], "offset") if "offset" in extras else None
     for name in (terms.names[position] for position in terms.offsets):
-        part = _numeric(variables[name], name)
-        offset = part if offset is None else offset + part
+        value = variables[name]
+        part = (
+            value.values
+            if spec.matrix_offset and isinstance(value, Block)
+            else _numeric(value, name)
+        )
+        if offset is not None and offset.ndim == part.ndim == 2 and offset.shape != part.shape:
+            raise DataError(f"{name} has another number of columns than the offsets before it")
+        offset = part if offset is None else np.ascontiguousarray((offset.T + part.T).T)
     return Frame(spec, response, variables, weights, offset, extras, rows, response_is_integer)
 
 

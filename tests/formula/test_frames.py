@@ -194,3 +194,12 @@ def test_the_frame_of_a_model(data):
     pd.testing.assert_frame_equal(model_frame(fit), model_frame("y ~ log(x)", data))
     with pytest.raises(ArgumentError, match="kept its frame"):
         model_frame(rcompat.glm("y ~ x", data=data, model=False))
+
+
+def test_a_matrix_offset_only_where_the_learner_takes_one(data):
+    formula = "f ~ offset(cbind(0, y)) + offset(10*y)"
+    frame = build_frame(formula, data.iloc[:2], matrix_offset=True)
+    assert frame.offset.tolist() == [[10, 11], [20, 22]]
+    assert frame.spec.frame_for({"y": [3]}).offset.tolist() == [[30, 33]]
+    with pytest.raises(DataError, match="numeric vector, not matrix"):
+        build_frame(formula, data)
