@@ -16,7 +16,8 @@ _BY_LABEL = """local({{
   known <- lapply(Filter(is.factor, as.list(if (is.data.frame({0})) {0})), function(x) x[0])
   for (name in intersect(names(known), names(newdata))) {{
     if (all(newdata[[name]] %in% c(levels(known[[name]]), NA))) {{
-      newdata[[name]] <- factor(newdata[[name]], levels(known[[name]]), ordered = is.ordered(known[[name]]))
+      like <- known[[name]]
+      newdata[[name]] <- factor(newdata[[name]], levels(like), ordered = is.ordered(like))
     }}
   }}
   newdata

@@ -61,7 +61,7 @@ def combine(*forests: RandomForest) -> RandomForest:
 
 @r_function("randomForest::grow")
 def grow(x: RandomForest, how_many: int, **arguments: Any) -> RandomForest:
-    """R's ``randomForest::grow``: repeat the call for ``how_many`` trees, and `combine` the forests.
+    """R's ``randomForest::grow``: repeat the call with ``how_many`` trees, and `combine` both.
 
     A stored model has lost its data: give those again by name, as in ``data=frame``.
     """

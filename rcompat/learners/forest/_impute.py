@@ -60,7 +60,7 @@ def rfImpute(
     """R's ``randomForest::rfImpute``: the response, then the predictors with NA filled in.
 
     It starts from `na_roughfix`. Each of ``iter`` forests, grown with the other ``arguments``, then
-    replaces those values by the proximity-weighted mean, or by the level that is nearest on average.
+    replaces those values by the proximity-weighted mean, or by the level nearest on average.
     """
     if by_formula := formula_method(x, y, formula, data):
         frame = build_frame(*by_formula, subset=subset, na_action="na.pass")
@@ -97,6 +97,7 @@ def rfImpute(
 
 
 def _roughly_fixed(column: Column, name: str) -> Any:
+    """`roughly_fixed` keeps the kind of its value, which its signature cannot say."""
     return roughly_fixed(column, name)
 
 

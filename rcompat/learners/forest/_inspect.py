@@ -103,7 +103,7 @@ def treesize(x: RandomForest, terminal: bool = True) -> Ints:
 
 @r_function("randomForest::varUsed")
 def varUsed(x: RandomForest, by_tree: bool = False, count: bool = True) -> Ints | list[Ints]:
-    """R's ``randomForest::varUsed``: how often each variable splits, or the numbers of those that do.
+    """R's ``randomForest::varUsed``: how often each variable splits, or which ones do.
 
     ``by_tree`` gives a column of counts for each tree, or a list with each tree's variables.
     """

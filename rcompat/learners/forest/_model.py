@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 
 @dataclass(eq=False, repr=False, kw_only=True)
 class Assessed:
-    """How a forest fares on rows that its trees have not seen. ``_levels`` is None in regression."""
+    """How a forest fares on rows that are new to its trees. ``_levels`` is None in regression."""
 
     _error_label: ClassVar[str]
 

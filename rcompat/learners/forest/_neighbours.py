@@ -57,7 +57,7 @@ def outlier(x: Any, cls: Any = None) -> pd.Series:
 def classCenter(x: Any, label: Any, prox: Any, nNbr: int | None = None) -> pd.DataFrame:
     """R's ``randomForest::classCenter``: a prototype for each class.
 
-    It is the median of the class's rows among the ``nNbr`` nearest to the row that has most of them.
+    It is the median of the class's rows among the ``nNbr`` nearest to the row with most of them.
     """
     data, proximity = numeric_matrix(x), _square(prox, "prox")
     rows = len(proximity)

@@ -40,7 +40,7 @@ class Predictors:
         return np.array(counts, np.int64)
 
     def new_cells(self, newdata: Any) -> tuple[Cells, Rows]:
-        """The rows to predict. Only a formula's incomplete rows are left out; others are refused."""
+        """The rows to predict. Incomplete ones are left out after a formula, else refused."""
         if self.spec is not None:
             table = as_table(newdata, "newdata")
             frame = self._spec_for(table).frame_for(table, "na.exclude", check_removed=False)
@@ -60,7 +60,7 @@ class Predictors:
     def encode(self, columns: Sequence[Value], what: str) -> Cells:
         if len(columns) != len(self.names):
             raise DataError(
-                f"'{what}' has {len(columns)} columns, but the forest has {len(self.names)} variables"
+                f"'{what}' has {len(columns)} columns, but the forest needs {len(self.names)}"
             )
         values = np.empty((len(columns), len(columns[0])))
         for row, column, name, levels in zip(values, columns, self.names, self.levels):

@@ -121,7 +121,8 @@ def split_by_counts(
             left += work.of_rank[ascending[gap]]
             work.of_rank[ascending[gap]] = 0
             score = _score(work.scores, tabled, left, total)
-            entered, best = enter(growth.race, entered, best, score, gap)
+            if score >= best:  # rare enough that a branch pays
+                entered, best = enter(growth.race, entered, best, score, gap)
         work.of_rank[ascending[present - 1]] = 0
         gap = settle(state, growth.race, entered, to_beat, True)
         if gap >= 0:

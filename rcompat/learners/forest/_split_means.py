@@ -19,8 +19,8 @@ from ._growth import Growth, Split
 from ._pointers import onward
 from ._ranks import MOST_LEVELS, column_ranks, drain, include, rank_by_counting
 
-# A side's sum over m draws of size up to Y errs by at most m^2 Y eps in any order, and a gain by 4 Y
-# times that plus a few roundings of its own. Two gains, in two orders each, stay well within this.
+# A side's sum over m draws of size up to Y errs by at most m^2 Y eps in any order, and a gain by
+# 4 Y times that plus a few roundings. Two gains, in two orders each, stay well within this.
 _MARGIN_PER_SQUARE = 64 * 2.0**-53
 _UNDERFLOW_MARGIN = 1e-290
 

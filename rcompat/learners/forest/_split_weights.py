@@ -1,8 +1,8 @@
 """Splits for any number of classes and any class weights.
 
-Even R's default weights can be a bit off 1, and then the last bit of a score decides between equally
-good splits. So every sum here is formed in R's order: rows with equal values come as R's quicksort
-left them, and a child's rows stay in the order that its parent's split gave them.
+Even R's default weights can be a bit off 1, and then the last bit of a score decides between
+equally good splits. So every sum here is formed in R's order: rows with equal values come as R's
+quicksort left them, and a child's rows stay in the order that its parent's split gave them.
 """
 
 from typing import NamedTuple
@@ -19,6 +19,7 @@ from ._pointers import onward
 from ._ranks import MOST_LEVELS, column_ranks, drain, include, rank_by_counting
 
 _RANDOM_SUBSETS = 512
+_NEARLY = 1 - 1e-9
 _LEAST_WEIGHT = 1e-5
 _LEAST_LEFT_SUBSET_WEIGHT = 1e-8
 
@@ -101,6 +102,10 @@ def _scan_gaps(
         right_squares += weight * (-2.0 * right + weight)
         left_weight += weight
         right_weight -= weight
+        # Most gaps fall so far short of the best score that no division is needed to tell.
+        numerator = left_squares * right_weight + right_squares * left_weight
+        if numerator < best * _NEARLY * left_weight * right_weight:
+            continue
         if ranks[row] < ranks[following] and min(left_weight, right_weight) > _LEAST_WEIGHT:
             score = left_squares / left_weight + right_squares / right_weight
             entered, best = enter(growth.race, entered, best, score, gap)

@@ -126,7 +126,7 @@ class Forest:
     _predictors: Predictors
     pid: Floats | None = None
     cutoff: Floats | None = None
-    #: R pads a regression forest's `nodepred` with the mean of y: (trees, height, mean) for each fit.
+    #: In regression R pads `nodepred` with the mean of y: (trees, height, mean) for each fit.
     _padding: tuple[tuple[int, int, float], ...] = ()
 
     def __repr__(self) -> str:

@@ -47,7 +47,7 @@ def tuneRF(
     ax: Axes | None = None,
     **arguments: Any,
 ) -> pd.DataFrame | RandomForest:
-    """R's ``randomForest::tuneRF``: the out-of-bag error at each ``mtry`` tried, or the best forest.
+    """R's ``randomForest::tuneRF``: the out-of-bag error at each ``mtry``, or the best forest.
 
     From ``mtryStart`` it steps down, then up, while the error falls by the share ``improve``. The
     other ``arguments`` go to `randomForest`.
@@ -131,7 +131,7 @@ def rfcv(
     """R's ``randomForest::rfcv``: cross-validated errors with ever fewer of the best variables.
 
     Their number is multiplied by ``step`` if ``scale`` is "log", and else changed by it. ``mtry``
-    is a function of that number, by default its square root. ``recursive`` ranks them anew each time.
+    is a function of that number, by default its square root. ``recursive`` ranks them anew.
     """
     table = table_of(trainx, "trainx")
     response = checked_response(as_column(trainy, "trainy"), len(table))
@@ -159,7 +159,7 @@ def rfcv(
                 ranking = np.argsort(-importance(fit, type=1).to_numpy()[:, 0], kind="stable")
     if recursive and len(sizes) > 2:
         warn(
-            "as in R, 'recursive' takes positions among the remaining variables for positions among "
+            "as in R, 'recursive' mistakes positions among the remaining variables for those among "
             "all, so the later models get the wrong variables; leave it False",
             RDefectWarning,
         )

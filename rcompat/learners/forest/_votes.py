@@ -16,7 +16,7 @@ class Tally(NamedTuple):
     """The running vote on some rows.
 
     R decides every row afresh after every tree. A row's number of draws changes only with its
-    votes, and their values matter only in a tie for first place, so both are kept from tree to tree.
+    votes, and their values matter only in a tie for first place, so it is kept from tree to tree.
     """
 
     rows: int
