@@ -1,6 +1,7 @@
 """The command line. The heavy imports wait until a command needs them, so --help is quick."""
 
 import enum
+import io
 import shlex
 import sys
 from pathlib import Path
@@ -203,6 +204,8 @@ def _conclude(result: Any, median: bool, folder: Path | None) -> None:
 def main() -> None:
     from rcompat.base._errors import RCompatError
 
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a label that the terminal lacks must not stop us
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app(prog_name="parity")
     except (ParityError, RCompatError) as error:

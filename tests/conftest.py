@@ -36,6 +36,22 @@ def why_r_is_unavailable():
     return None
 
 
+@functools.cache
+def blas_of_live_r():
+    from tests.parity.support import r_eval
+
+    is_openblas = r_eval('grepl("openblas", extSoftVersion()[["BLAS"]])')["values"][0]
+    return "installed" if is_openblas else "reference"
+
+
+@pytest.fixture(autouse=True)
+def same_blas(request):
+    """Polynomials round as the live R's do or, without one, alike on every processor."""
+    from rcompat import set_blas
+
+    set_blas(blas_of_live_r() if request.node.get_closest_marker("live") else "reference")
+
+
 def pytest_runtest_setup(item):
     if item.get_closest_marker("live") and why_r_is_unavailable():
         (pytest.fail if item.config.getoption("require_r") else pytest.skip)(why_r_is_unavailable())

@@ -21,6 +21,8 @@ from ._tasks import DONE, FAILED, LOST, Outcome, Point, Problem, Task, outcome_o
 
 def run_task(task: Task, announce_compiling: bool = False) -> Outcome:
     learner = task.key.learner
+    rc.set_blas(task.blas)
+    getattr(rc, "lvq1" if learner == "lvq" else learner)  # imported before the clock starts
     with warnings.catch_warnings(), CompileWatch(learner, announce_compiling) as watch:
         warnings.simplefilter("ignore", rc.RCompatWarning)
         try:

@@ -9,6 +9,7 @@ import numpy as np
 
 from rcompat.base._columns import Column, Factor
 from rcompat.base._types import Ints
+from rcompat.formula._blas import blas_choice
 
 PYTHON, R, RECORDED = "python", "r", "recorded"
 #: A learner's error is a result, on which engines can agree. A lost task proves nothing.
@@ -75,6 +76,7 @@ class Task:
     grid: list[Point]
     test_rows: Ints  # from 0
     seed: int
+    blas: str = field(default_factory=blas_choice)  # workers do not inherit `set_blas`
 
 
 @dataclass(frozen=True)

@@ -183,9 +183,10 @@ def _checks(steps: list[Probe], ours: list[_Step], theirs: list[_Step], inputs: 
     same_inputs, streams_agree = True, True
     for number, (probe, python, r) in enumerate(zip(steps, ours, theirs)):
         check = _check(probe, python, r, same_inputs)
+        if number < inputs and check.difference.size:
+            same_inputs = False
+            check = replace(check, note="rounding differs, which some fits magnify: see set_blas")
         checks.append(check)
-        if number < inputs:
-            same_inputs &= check.difference.size == 0
         if number == inputs and (python.error is not None or r.error is not None):
             return checks
         if streams_agree and python.stream != r.stream:

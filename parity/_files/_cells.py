@@ -1,6 +1,7 @@
 """Text cells as numbers, logicals or factors, typed as R's ``read.csv`` would type them."""
 
 import re
+import unicodedata
 from collections.abc import Mapping, Sequence, Set
 from typing import Any
 
@@ -100,5 +101,9 @@ def _note_doubtful_levels(name: str, levels: Sequence[str], notes: list[str]) ->
     for level in levels:
         if level.lower() in _USUAL_MISSING_MARKS:
             notes.append(f"{name} has a level {level!r}. If it means missing, pass --na {level!r}.")
-        if (first := spelling.setdefault(level.casefold(), level)) != level:
+        if (first := spelling.setdefault(_gist(level), level)) != level:
             notes.append(f"{name} has both {first!r} and {level!r}, which are two levels.")
+
+
+def _gist(level: str) -> str:
+    return unicodedata.normalize("NFKC", level).casefold().rstrip(".")

@@ -23,6 +23,9 @@ _LARGEST_R_INTEGER = 2**31 - 1
 class Node(dict[str, Any]):
     """One R value, ready to be sent."""
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return dict, (dict(self),)  # the worker imports nothing of ours
+
 
 def code(text: str) -> Node:
     """An R expression, which stands unevaluated in the call."""

@@ -48,7 +48,7 @@ def error_sheet(result: Benchmark, engine: str, statistic: str) -> Sheet:
     ]
     measures = " or ".join(dict.fromkeys(map(measure, datasets.values())))
     has_talk = statistic == "mean" and any("talk" in data for data in datasets.values())
-    title = f"{ENGINE_NAMES[engine]}: {statistic} {measures}{' (the talk’s)' * has_talk}"
+    title = f"{ENGINE_NAMES[engine]}: {statistic} {measures}{' (in the talk)' * has_talk}"
     return _sheet(result, title, text, footnotes)
 
 

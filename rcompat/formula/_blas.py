@@ -54,20 +54,24 @@ _OPTIONS = {
     "reference": Blas(_reference_norm, _reference_reflect),
     "installed": Blas(_installed_norm, _installed_reflect),
 }
-_chosen = _OPTIONS["reference"]
+_chosen = "installed"
 
 
 def set_blas(which: str) -> None:
     """Choose whose rounding ``poly()`` and the contrasts of ordered factors have.
 
-    ``"reference"``, the default, gives the bits of an R that uses the reference BLAS, on every
-    processor. ``"installed"`` uses SciPy's BLAS, normally OpenBLAS, and so gives the bits that an
-    R with OpenBLAS, such as conda's, has on this processor. The two differ by 6e-15 at ten levels,
+    ``"installed"``, the default, uses SciPy's BLAS, normally OpenBLAS, and so gives the bits that
+    an R with OpenBLAS, such as conda's, has on this processor. ``"reference"`` gives the bits of an
+    R that uses the reference BLAS, on every processor. The two differ by 6e-15 at ten levels,
     which matters only to fits that magnify rounding, such as nnet's.
     """
     global _chosen
-    _chosen = _OPTIONS[match_option(which, _OPTIONS, "which")]
+    _chosen = match_option(which, _OPTIONS, "which")
+
+
+def blas_choice() -> str:
+    return _chosen
 
 
 def chosen_blas() -> Blas:
-    return _chosen
+    return _OPTIONS[_chosen]

@@ -6,7 +6,7 @@ from hypothesis import given
 
 from parity._compare._probes import Probe
 from parity._compare._tolerances import NUMERICAL
-from rcompat import contr_poly, datasets, model_frame, model_matrix, set_blas
+from rcompat import contr_poly, datasets, model_frame, model_matrix
 from rcompat.formula import build_frame, canonical_text, design_matrix, update_formula
 from rcompat.formula._parser import parse_expression
 from tests.parity.cases.formula import gaps, small
@@ -114,23 +114,12 @@ def test_awkward_frames(frame, seed):
     assert_agrees(model_frame, formula, frame, probes=probes, **arguments)
 
 
-@pytest.fixture
-def same_blas():
-    """Polynomials round as this R's BLAS does."""
-    is_openblas = r_eval('grepl("openblas", extSoftVersion()[["BLAS"]])')["values"][0]
-    set_blas("installed" if is_openblas else "reference")
-    yield
-    set_blas("reference")
-
-
-@pytest.mark.usefixtures("same_blas")
 @pytest.mark.parametrize("levels", [2, 6, 10, 22, 23, 40, 95])
 def test_polynomial_contrasts_have_rs_bits(levels):
     expected = r_eval("contr.poly(n)", n=levels)["values"]
     np.testing.assert_array_equal(contr_poly(levels).to_numpy().ravel("F"), expected)
 
 
-@pytest.mark.usefixtures("same_blas")
 @pytest.mark.parametrize("call", ["poly(lstat, 5)", "poly(rad, 8)", "poly(rm, age, degree = 3)"])
 def test_poly_has_rs_bits(call):
     housing = datasets.load("BostonHousing")

@@ -159,3 +159,16 @@ def test_a_file_that_is_not_what_its_name_says(suffix, check):
     run = check(CLEAN, name=f"crabs.{suffix}")
     assert run.status == 2
     assert f"crabs.{suffix}" in run.text
+
+
+@pytest.mark.parametrize("spelling", ["Bleu", "bleu.", "ｂｌｅｕ"])
+def test_levels_that_look_like_one_are_pointed_out(spelling, check):
+    assert "which are two levels" in check(CLEAN.replace("bleu", spelling, 9)).text
+
+
+def test_accents_on_an_ascii_terminal(start_parity, tmp_path):
+    (tmp_path / "crabs.csv").write_text(CLEAN, encoding="utf-8")
+    arguments = ["check", tmp_path / "crabs.csv", "--formula", FORMULA, *QUICK]
+    process = start_parity(*arguments, env={"PYTHONIOENCODING": "ascii"})
+    assert "Orang\\xe9" in process.communicate()[0]
+    assert process.returncode == 0

@@ -43,7 +43,7 @@ def test_one_draw_too_many():
 
 def test_another_model_fails_the_assertion():
     nudged = altered(rcompat.svm, lambda function, args, kwargs: function(*args, **kwargs, cost=2))
-    with pytest.raises(AssertionError, match="DIFFERENT. First divergence"):
+    with pytest.raises(AssertionError, match="First divergence"):
         parity.assert_parity(nudged, "Species ~ .", data=iris)
 
 

@@ -99,7 +99,9 @@ def test_the_page_in_a_browser(stored, tmp_path):
 
 
 def test_intervals_are_nadeau_and_bengios():
-    errors = pd.DataFrame(np.sin(np.arange(60.0) ** 2).reshape(30, 2) + [9, 8], columns=["a", "b"])
+    errors = pd.DataFrame(
+        np.sin(np.arange(60.0) ** 2).reshape(30, 2) + np.array([9, 8]), columns=["a", "b"]
+    )
     expected = r_eval(
         "d <- a - b; mean(d) + c(-1, 1) * qt(0.975, 29) * sqrt((1 / 30 + 10 / 90) * var(d))",
         **errors,
