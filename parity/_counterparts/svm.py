@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 import rcompat
+from rcompat.base._labels import sorted_labels
 from rcompat.base._table import is_table
 
 from .._compare._probes import PRINT, SUMMARY, Counterpart, Probe, fields, printed, value_probe
@@ -14,6 +15,7 @@ from .._r._nodes import Node, r_call, r_matrix, to_r
 
 # A machine's margin is 1, whatever is left of a value after its terms have cancelled.
 _MARGIN = 1.0
+_SHOW = printed("print", "show(fit)", lambda fit, _: fit)
 _FORMULA_ARGUMENTS = {"formula": "kernlab calls it `x`, which rcompat accepts too."}
 
 
@@ -105,7 +107,15 @@ def _ksvm_probes(fit: Any, arguments: Mapping[str, Any]) -> Iterator[Probe]:
     yield from _scaling_probes(
         "y.scale", "scaling(fit)$y.scale", lambda fit: fit.scaling and fit.scaling.y_scale
     )
-    yield accessor("cross", NUMERICAL)
+    # With class weights, R's folds number the levels alphabetically, and so may confuse them.
+    confuses_folds = (
+        classifies
+        and fit.cross != -1
+        and arguments.get("class_weights") is not None
+        and list(fit._levels.labels) != sorted_labels(fit._levels.labels)
+    )
+    if not confuses_folds:
+        yield accessor("cross", NUMERICAL)
     if classifies:
         yield accessor("prior")
         for kind, tolerance in (("decision", NUMERICAL), ("votes", IDENTICAL)):
@@ -124,14 +134,12 @@ def _ksvm_probes(fit: Any, arguments: Mapping[str, Any]) -> Iterator[Probe]:
     )
     if fit._fitted is not None:
         yield from (accessor("fitted", NUMERICAL, "c({}(fit))"), accessor("error", NUMERICAL))
-    yield printed("print", "show(fit)", lambda fit, _: fit)
+    if not confuses_folds:
+        yield _SHOW
 
 
 def _kernel_probes(*_: Any) -> list[Probe]:
-    return [
-        Probe("kpar", "kpar(fit)", lambda fit, _: fit.kpar),
-        printed("print", "show(fit)", lambda fit, _: fit),
-    ]
+    return [Probe("kpar", "kpar(fit)", lambda fit, _: fit.kpar), _SHOW]
 
 
 def _as_matrix(x: Any) -> Any:

@@ -12,6 +12,7 @@ from ...base._errors import ArgumentError, DataError, FitError, warn
 from ...base._types import Floats, Ints
 from ...formula import NaAction
 from . import _validation
+from ._fitted import FittedRows
 from ._inputs import Columns, Inputs, named_weights, read_inputs, scaled_points, scaled_response
 from ._machine import (
     C_CLASSES,
@@ -25,7 +26,7 @@ from ._machine import (
     train_classes,
     train_function,
 )
-from ._model import EMPTY_MODEL, FittedRows, SvmModel
+from ._model import EMPTY_MODEL, SvmModel
 from ._similarity import Points, Similarity
 from ._solver import Effort
 from ._text import KERNELS, TYPES

@@ -31,6 +31,12 @@ from ...formula import (
 from ._similarity import Points, is_sparse
 
 
+def list_text(holder: Any) -> str:
+    """The display of an object that stands for a plain R list."""
+    parts = (f"{name}:\n{value}" for name, value in vars(holder).items() if value is not None)
+    return "\n\n".join(parts)
+
+
 @result
 class SvmScaling:
     """R's ``scaled:center`` and ``scaled:scale``: what was subtracted, then divided by."""
@@ -39,7 +45,7 @@ class SvmScaling:
     scaled_scale: Any
 
     def __repr__(self) -> str:
-        return f"scaled_center:\n{self.scaled_center}\n\nscaled_scale:\n{self.scaled_scale}"
+        return list_text(self)
 
 
 @record("svm_columns")
@@ -220,9 +226,10 @@ def _from_matrix(x: Any, y: Any, subset: Any, action: str, name: str) -> Inputs:
     if selected is not None:
         values, variables = values[selected], {key: v[selected] for key, v in variables.items()}
     if is_sparse(values):
-        variables, dropped = handle_missing(variables, "na.fail", None)
+        dropped = handle_missing(variables, "na.fail", None)[1]
     else:
-        variables, dropped = handle_missing(variables | {name: Block(values)}, action, None)
+        filled, dropped = handle_missing(variables | {name: Block(values)}, action, None)
+        variables = dict(filled)
         values = variables.pop(name).values
     if dropped is not None:
         values, variables = values[~dropped], {key: v[~dropped] for key, v in variables.items()}

@@ -12,11 +12,11 @@ from ...base._errors import ArgumentError, DataError, FitError, RDefectWarning, 
 from ...base._sample import sample_positions
 from ...base._types import Floats, Ints
 from ...formula import NaAction
+from ._fitted import FittedRows
 from ._inputs import named_weights, read_inputs, scaled_points, scaled_response
 from ._kernlab import kernel_function
 from ._ksvm_model import KsvmModel, KsvmParameters, votes_of
 from ._machine import C_CLASSES, EPS_REGRESSION, Recipe, Training, train_classes, train_function
-from ._model import FittedRows
 from ._similarity import is_sparse
 from ._solver import Effort
 

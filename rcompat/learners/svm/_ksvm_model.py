@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import cached_property
 from itertools import combinations
 from typing import Any
@@ -12,17 +11,16 @@ import numpy as np
 import pandas as pd
 
 from ...base._arguments import match_option
-from ...base._call import Model
 from ...base._columns import Levels
 from ...base._errors import ArgumentError, RDefectWarning, warn
 from ...base._storage import result
 from ...base._types import Bools, Floats, Ints
-from ...formula import Rows, Terms
+from ...formula import Rows
 from ._decision import Expansion
-from ._inputs import Columns, SvmScaling, unscaled
+from ._fitted import FittedRows, MachineModel
+from ._inputs import Columns, SvmScaling, list_text, unscaled
 from ._kernlab import KernelFunction
 from ._machine import Machine, count_votes
-from ._model import FittedRows
 from ._text import ksvm_text
 
 
@@ -39,7 +37,7 @@ class KsvmParameters:
     epsilon: float | None
 
     def __repr__(self) -> str:
-        return f"KsvmParameters(C={self.C}, epsilon={self.epsilon})"
+        return list_text(self)
 
 
 @result
@@ -50,9 +48,12 @@ class KsvmScaling:
     x_scale: SvmScaling | None
     y_scale: SvmScaling | None
 
+    def __repr__(self) -> str:
+        return list_text(self)
+
 
 @result
-class KsvmModel(Model):
+class KsvmModel(MachineModel):
     """kernlab's class ``ksvm``.
 
     For a classifier, ``alpha``, ``coef``, ``alphaindex`` and ``xmatrix`` are lists with an item for
@@ -132,11 +133,9 @@ class KsvmModel(Model):
     @property
     def scaling(self) -> KsvmScaling | None:
         x_scale = self._columns.scaling()
-        return x_scale and KsvmScaling(self._columns.scaled.copy(), x_scale, self._y_scale)
-
-    @property
-    def terms(self) -> Terms | None:
-        return self._columns.design and self._columns.design.terms
+        if x_scale is None:
+            return None
+        return KsvmScaling(self._columns.scaled.copy(), x_scale, self._y_scale)
 
     @property
     def n_action(self) -> pd.Series | None:
@@ -193,13 +192,6 @@ class KsvmModel(Model):
         rho = np.ascontiguousarray(self.b, np.float64)
         expansion = Expansion(self.kernelf._similarity(), self._starts, self._coefs, rho)
         return Machine(self._vectors, expansion)
-
-    def _decided(self) -> FittedRows | None:
-        self._fitted = self._fitted and self._fitted.decided_by(self._machine())
-        return self._fitted
-
-    def _for_storage(self) -> KsvmModel:
-        return replace(self, _fitted=self._decided())
 
     def _winners(self, decisions: Floats) -> Ints:
         return self._classes[votes_of(decisions, self.nclass).argmax(axis=1)]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import field, replace
+from dataclasses import field
 from functools import cached_property
 from itertools import combinations
 from typing import TYPE_CHECKING, Any
@@ -12,14 +12,15 @@ import numpy as np
 import pandas as pd
 
 from ...base._arguments import flag
-from ...base._call import Model, Printed
+from ...base._call import Printed
 from ...base._columns import Levels
 from ...base._errors import ArgumentError, FitError, warn
-from ...base._storage import record, result
+from ...base._storage import result
 from ...base._types import Bools, Floats, Ints
-from ...formula import NaAction, Rows, Terms, na_action_name
+from ...formula import NaAction, Rows, na_action_name
 from ._decision import Expansion
-from ._inputs import Columns, SvmScaling, unscaled
+from ._fitted import FittedRows, MachineModel
+from ._inputs import Columns, SvmScaling, list_text, unscaled
 from ._machine import ONE_CLASS, Machine, starts_of, winners
 from ._plot import plot_regions
 from ._probability import class_probabilities, sigmoid
@@ -32,20 +33,6 @@ if TYPE_CHECKING:
 EMPTY_MODEL = "the model is empty: it has no support vectors"
 
 
-@record("svm_fitted_rows")
-class FittedRows:
-    """The training rows' decision values or, until those are wanted, their scaled points."""
-
-    rows: Rows
-    points: Points | None
-    decisions: Floats | None = None
-
-    def decided_by(self, machine: Machine) -> FittedRows:
-        if self.points is None:
-            return self
-        return FittedRows(self.rows, None, machine.decide(self.points))
-
-
 @result
 class SvmPrediction:
     """A prediction with the attributes that R hangs on it; None for those not asked for."""
@@ -55,12 +42,11 @@ class SvmPrediction:
     probabilities: pd.DataFrame | None = None
 
     def __repr__(self) -> str:
-        parts = (f"{name}:\n{value}" for name, value in vars(self).items() if value is not None)
-        return "\n\n".join(parts)
+        return list_text(self)
 
 
 @result
-class SvmModel(Model):
+class SvmModel(MachineModel):
     """e1071's class ``svm``. As in R, ``type`` and ``kernel`` are codes from 0.
 
     ``labels`` gives the classes in the order in which the machine holds them, by their level's
@@ -132,12 +118,9 @@ class SvmModel(Model):
         return pd.unique((self._response - scaling.scaled_center) / scaling.scaled_scale)
 
     @property
-    def terms(self) -> Terms | None:
-        return self._columns.design and self._columns.design.terms
-
-    @property
     def xlevels(self) -> dict[str, list[str]] | None:
-        return self._columns.design and self._columns.design.frame.xlevels
+        design = self._columns.design
+        return None if design is None else design.frame.xlevels
 
     @property
     def na_action(self) -> pd.Series | None:
@@ -231,13 +214,6 @@ class SvmModel(Model):
         starts = starts_of(self.nSV if self.type < ONE_CLASS else [self.tot_nSV, 0])
         coefs, rho = (np.ascontiguousarray(part, np.float64) for part in (self.coefs, self.rho))
         return Machine(self._vectors, Expansion(similarity, starts, coefs, rho))
-
-    def _decided(self) -> FittedRows | None:
-        self._fitted = self._fitted and self._fitted.decided_by(self._machine())
-        return self._fitted
-
-    def _for_storage(self) -> SvmModel:
-        return replace(self, _fitted=self._decided())
 
     def _fitted_method(self) -> pd.Series | None:
         return self._fitted_values(pad=None)

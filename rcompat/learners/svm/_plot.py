@@ -44,6 +44,7 @@ def plot_regions(
     table = as_table(data)
     vertical, horizontal = names = _axis_names(fit.terms.used_names, formula, table)
     x, y = np.asarray(table.column(horizontal)), np.asarray(table.column(vertical))
+    labels: tuple[str, ...]
     if fit._levels is None:
         labels, codes = ("FALSE", "TRUE"), np.ones(len(table), np.int32)
     else:

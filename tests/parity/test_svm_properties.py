@@ -1,0 +1,112 @@
+"""Drawn data, formulas and arguments for svm, ksvm and sigest, against live R."""
+
+import numpy as np
+import pytest
+from hypothesis import assume, given
+from hypothesis import strategies as st
+
+from rcompat import ksvm, sigest, svm
+from tests.parity.strategies import NUMERIC_KINDS, formulas, frames, seeds
+from tests.parity.support import R_SECONDS, Case, assert_agrees, live_r
+
+pytestmark = pytest.mark.live
+
+choice = st.sampled_from
+RESPONSES = {
+    "C-classification": ["binary", "classes"],
+    "nu-classification": ["binary", "classes"],
+    "one-classification": ["numeric"],
+    "eps-regression": ["numeric", "count"],
+    "nu-regression": ["numeric", "count"],
+}
+SVM_OPTIONS = {
+    "kernel": choice(["linear", "polynomial", "radial", "sigmoid"]),
+    "degree": st.integers(1, 3),
+    "gamma": choice([0.01, 0.3]),
+    "coef0": choice([0.5, 1]),
+    "cost": choice([0.1, 3.3, 40]),
+    "nu": choice([0.1, 0.3, 0.7]),
+    "epsilon": choice([0, 0.5]),
+    "tolerance": choice([1e-5, 0.05]),
+    "shrinking": st.booleans(),
+    "cachesize": st.just(0),
+    "cross": st.integers(2, 4),
+    "probability": st.booleans(),
+    "scale": st.booleans(),
+}
+KSVM_OPTIONS = {
+    "C": choice([0.1, 3.3, 40]),
+    "epsilon": choice([0, 0.5]),
+    "tol": choice([1e-5, 0.05]),
+    "shrinking": st.booleans(),
+    "cross": st.integers(2, 4),
+    "scaled": st.booleans(),
+}
+KSVM_KERNELS = [
+    {},
+    {"kpar": {"sigma": 0.1}},
+    {"kernel": "vanilladot"},
+    {"kernel": "polydot", "kpar": {"degree": 2, "scale": 0.1}},
+]
+
+
+def options(optional):
+    return st.fixed_dictionaries({}, optional=optional)
+
+
+def class_weights(frame):
+    levels = list(frame["y"].cat.categories)
+    return st.fixed_dictionaries({level: choice([0.3, 1, 2.5]) for level in levels})
+
+
+def tamed(frame):
+    """Large unscaled values take both solvers ten million steps, which proves nothing more."""
+    return frame.apply(lambda x: x / 30 if x.dtype.kind == "f" and x.max() > 8 else x)
+
+
+def is_decided_by_rounding(comparison, frame):
+    """kernlab's BLAS decides the vote of a row whose decision value is zero but for rounding."""
+    divergence = comparison.first_divergence
+    if divergence is None or not str(divergence).startswith("predict votes"):
+        return False
+    return np.abs(comparison.fit.predict(frame, type="decision")).min() < 1e-12
+
+
+@given(st.data())
+def test_svm_by_formula(data):
+    kind = data.draw(choice(list(RESPONSES)))
+    frame = tamed(data.draw(frames(data.draw(choice(RESPONSES[kind])))))
+    arguments = data.draw(options(SVM_OPTIONS | {"na_action": st.just("na.exclude")}))
+    if kind == "C-classification" and data.draw(st.booleans()):
+        arguments["class_weights"] = data.draw(class_weights(frame) | st.just("inverse"))
+    formula = data.draw(formulas(frame))
+    assert_agrees(svm, formula, data=frame, type=kind, seed=data.draw(seeds), **arguments)
+
+
+@given(st.data())
+def test_svm_by_matrix(data):
+    kind = data.draw(choice(list(RESPONSES)))
+    frame = tamed(data.draw(frames(data.draw(choice(RESPONSES[kind])), kinds=NUMERIC_KINDS)))
+    x, y = frame.drop(columns="y"), None if kind == "one-classification" else frame["y"]
+    arguments = data.draw(options(SVM_OPTIONS))
+    assert_agrees(svm, x, y, type=kind, seed=data.draw(seeds), **arguments)
+
+
+@given(st.data())
+def test_ksvm(data):
+    frame = tamed(data.draw(frames(data.draw(choice(["binary", "classes", "numeric"])))))
+    arguments = data.draw(options(KSVM_OPTIONS)) | data.draw(choice(KSVM_KERNELS))
+    formula = data.draw(formulas(frame))
+    case = Case(ksvm, formula, data=frame, seed=data.draw(seeds), **arguments)
+    comparison = case.run(ask_r=live_r(R_SECONDS))
+    assume(not is_decided_by_rounding(comparison, frame))
+    assert comparison.first_divergence is None, repr(comparison)
+
+
+@given(st.data())
+def test_sigest(data):
+    frame = data.draw(frames(min_rows=4))
+    arguments = data.draw(options({"frac": choice([0.3, 1, 2]), "scaled": st.booleans()}))
+    assert_agrees(
+        sigest, data.draw(formulas(frame)), data=frame, seed=data.draw(seeds), **arguments
+    )
