@@ -27,10 +27,12 @@ from .._r._nodes import Node, code, r_call, r_list, r_matrix, to_r
 _NEAR_LIMIT = 1e-6
 #: Above this condition number, rounding error in R's own solution passes 1e-10.
 _ILL_CONDITIONED = 1e5
+#: These links turn a relative rounding error in the mean into an absolute one, even near 0.
+_UNITLESS_LINKS = ("log", "logit", "probit", "cauchit", "cloglog")
 #: Residuals below this share of the response have lost too many digits to the subtraction.
 _EXACT_FIT = 1e-5
-#: A coefficient whose effect is within this many tolerances of 0 has no digits to print.
-_NEGLIGIBLE = 10
+#: A coefficient that moves the linear predictor by less than this share is rounding error.
+_NEGLIGIBLE = 1e-9
 #: A number such as 1.5625, whose last bit decides whether it prints as 1.562 or as 1.563.
 _TIE = re.compile(r"\d\.\d{3,7}50+e")
 
@@ -88,10 +90,10 @@ def is_exact(fit: Glm) -> bool:
 def prints_rounding_error(fit: Glm) -> bool:
     """Whether R's text would show digits that depend on its BLAS, such as 1e-17 for 0."""
     effects = np.abs(fit._solution.coefficients) * np.abs(fit._columns).max(axis=1)
-    has_zero = (effects <= _NEGLIGIBLE * tolerance_for(fit).limit * _link_scale(fit)).any()
+    has_zero = (effects <= _NEGLIGIBLE * _link_scale(fit)).any()
     shown = (*fit._solution.coefficients, fit.deviance, fit.null_deviance)
     has_tie = any(_TIE.match(f"{abs(value):.11e}") for value in shown)
-    return bool(has_zero) or has_tie or is_exact(fit) or tolerance_for(fit) is SEPARATED
+    return bool(has_zero) or has_tie or is_exact(fit) or tolerance_for(fit) is not NUMERICAL
 
 
 def _tail_tolerance(fit: Glm) -> Tolerance:
@@ -105,7 +107,8 @@ def _link_scale(fit: Glm) -> float:
     """The size of the working response, against which differences on the link scale count."""
     used = fit._solution.weights > 0
     weights, response = fit._solution.weights[used], fit._solution.working_response[used]
-    return float(np.average(np.abs(response), weights=weights)) if used.any() else 0.0
+    size = float(np.average(np.abs(response), weights=weights)) if used.any() else 0.0
+    return max(size, 1.0) if fit.family.link in _UNITLESS_LINKS else size
 
 
 def _fit_probes(fit: Glm, _: Mapping[str, Any]) -> Iterator[Probe]:
@@ -144,9 +147,7 @@ def _glm_probes(fit: Glm, arguments: Mapping[str, Any]) -> Iterator[Probe]:
             _tail_tolerance(fit),
         )
     if not prints_rounding_error(fit):
-        yield PRINT
-        if tolerance is NUMERICAL:  # else it shows more digits than are determined
-            yield _SUMMARY
+        yield from (PRINT, _SUMMARY)
 
 
 def _prediction(kind: str, rows: str, tolerance: Tolerance, floor: float) -> Probe:

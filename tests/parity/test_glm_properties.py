@@ -9,13 +9,18 @@ import rcompat
 from parity._compare._probes import Probe
 from parity._compare._request import r_probes
 from parity._compare._run import live_r
-from parity._compare._tolerances import QUASI_SEPARATED
+from parity._compare._tolerances import NUMERICAL
+from parity._counterparts.glm import tolerance_for
 from tests.parity.strategies import formulas, frames, seeds
 from tests.parity.support import R_SECONDS, Case
 
 pytestmark = pytest.mark.live
 
 SHUFFLES = 10
+OUTCOME = """
+relative <- function(x) x / max(abs(x), na.rm = TRUE)
+c(fit$iter, fit$boundary, relative(coef(fit)), relative(sort(fit$weights)))
+"""
 FAMILIES = [
     *[("binary", rcompat.binomial())] * 4,
     *[("binary", rcompat.binomial(link)) for link in ("probit", "cloglog", "cauchit", "log")],
@@ -54,12 +59,13 @@ def calls(draw):
 
 
 def r_disagrees_with_itself(call):
-    """Whether R's own iteration count, coefficients or failure depend on the order of the rows.
+    """Whether R's own iterations, coefficients, weights or failure depend on the rows' order.
 
+    A change of a tenth of the fit's tolerance counts.
     Such a fit is decided by rounding error: it wanders without an optimum, or meets a limit of the
     family exactly. No other order of summation can be expected to follow it.
     """
-    outcome = Probe("outcome", "c(fit$iter, fit$boundary, coef(fit))", lambda *_: None)
+    outcome = Probe("outcome", OUTCOME, lambda *_: None)
 
     def r_outcome(order):
         steps = []
@@ -74,7 +80,8 @@ def r_disagrees_with_itself(call):
 
     n, rng = len(call["data"]), np.random.default_rng(0)
     given_order = r_outcome(np.arange(n))
-    allowed = QUASI_SEPARATED.limit * np.abs(given_order[~np.isnan(given_order)]).max()
+    fit = Case(rcompat.glm, **call).run(ask_r=live_r(R_SECONDS)).fit
+    allowed = (NUMERICAL if fit is None else tolerance_for(fit)).limit / 10
     return any(
         not np.allclose(r_outcome(rng.permutation(n)), given_order, 0, allowed, equal_nan=True)
         for _ in range(SHUFFLES)
