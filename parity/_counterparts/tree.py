@@ -91,7 +91,8 @@ def _rpart_probes(fit: Any, arguments: Mapping[str, Any]) -> Iterator[Probe]:
     yield Probe("fitted", 'predict(fit, type = "vector")', lambda f, _: f.predict(type="v"), BITS)
     if fit.y is not None and not arguments.get("model"):
         kinds = ("usual", "pearson", "deviance")
-        yield from map(_residual_probe, kinds if has_probabilities else kinds[:1])
+        has_all_kinds = has_probabilities and len(fit.where) > 1  # R misreads a single row
+        yield from map(_residual_probe, kinds if has_all_kinds else kinds[:1])
 
     if len(fit.frame) > 1:
         step = (len(fit.cptable) - 1) // 2

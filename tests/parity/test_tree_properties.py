@@ -68,6 +68,9 @@ def test_rpart(data):
         options["parms"] = class_parms(rng, frame["y"].cat.codes.max() + 1)
     elif kind == "count":
         options |= {"method": "poisson", "parms": data.draw(RATE_PARMS)}
+        # Unshrunk, a node whose only events have weight 0 has no deviance, and R's cptable is void.
+        if options["weights"] is not None and options["parms"].get("shrink") != 2:
+            options["weights"] = np.where(options["weights"] == 0, 0.5, options["weights"])
     elif kind == "positive":
         frame = frame.assign(y=frame["y"].round(1) + 0.1, died=rng.random(len(frame)) < 0.7)
         formula = formula.replace("y ~", "Surv(y, died) ~")
@@ -84,7 +87,7 @@ def test_bagging(data):
     formula, seed = data.draw(formulas(frame)), data.draw(seeds)
     optional = {
         "na_action": st.just("na.rpart"),
-        "ns": st.integers(max(len(frame) // 2, 1), 2 * len(frame)),
+        "ns": st.integers(max(len(frame) // 2, 2), 2 * len(frame)),
         "control": SETTINGS.map(lambda settings: rcompat.rpart_control(**settings)),
     }
     options = data.draw(

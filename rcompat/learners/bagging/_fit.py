@@ -104,12 +104,18 @@ def _bag(
     if coob:
         Bagging._check_out_of_bag(nbagg, keepX)
 
-    count = len(training.usable)
+    count, y = len(training.usable), training.y
 
     def draw() -> Ints:
         if nbagg == 1:
             return np.arange(count)
-        return sample_positions(count, size, replace=size >= len(frame))
+        sample = sample_positions(count, size, replace=size >= len(frame))
+        if isinstance(y, Factor) and not y.codes[training.usable[sample]].any():
+            raise DataError(
+                f"a sample holds only the first class, '{y.levels.labels[0]}', on which R's "
+                "rpart fails; make a rare class the first level"
+            )
+        return sample
 
     fit = Bagging(OOB=coob, _training=training)
     if keepX and not np.any(training.control.xval):

@@ -83,7 +83,9 @@ class Bagging(Model):
         """
         training, y = self._training, self._training.y
         if not isinstance(y, Factor) and type is not None:
-            raise ArgumentError("'type' applies only to classification")
+            raise ArgumentError(
+                "'type' applies only to classification; did you mean 'aggregation'?"
+            )
         type = match_option(type or "class", ("class", "prob"), "type")
         choices = ("majority", "average", "weighted")[0 if isinstance(y, Factor) else 1 :]
         aggregation = match_option(aggregation or choices[0], choices, "aggregation")

@@ -119,7 +119,7 @@ def xpred_rpart(
     target = target_of(fit._y, fit._weight, fit._parms)
     ranking = Ranking(fit._predictors, fit._x)
     order = ranking.order(np.arange(len(fit._weight)), ties_matter(target))
-    grower = Grower(ranking, fit.control, len(target.loss))
+    grower = Grower(ranking, as_control(fit.control), len(target.loss))
     with np.errstate(invalid="ignore", divide="ignore"):
         values = grower.cross_predict(target, order, folds, fit._tree.nodes["risk"][0], cp, width)
     if width > 1:

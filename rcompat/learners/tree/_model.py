@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from copy import deepcopy
 from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -90,7 +91,7 @@ class Rpart(Model):
 
     @property
     def parms(self) -> Any:
-        return pd.Series(self._parms) if isinstance(self._parms, dict) else self._parms
+        return pd.Series(self._parms) if isinstance(self._parms, dict) else deepcopy(self._parms)
 
     @property
     def numresp(self) -> int:

@@ -78,7 +78,7 @@ def select_usable(entries: Ints, weight: Floats, above: float, selected: Ints) -
 
 
 @inner
-def move_to_front(entries: Ints, side: Ints, wanted: int, spare: Ints) -> None:
+def move_to_front(entries: Ints, side: Ints, wanted: np.int64, spare: Ints) -> None:
     """A stable partition, without a branch that the processor would have to guess."""
     front, back = np.uint64(0), np.uint64(0)
     for place in range(len(entries)):

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 _FONT_POINTS = 9
 #: The room for a leaf and for a level of depth, and the largest figure, in inches.
-_LEAF_WIDTH, _LEVEL_HEIGHT, _LARGEST_FIGURE = 1.25, 1.15, 40.0
+_LEAF_WIDTH, _LEVEL_HEIGHT, _LARGEST_FIGURE = 1.45, 1.15, 40.0
 _LABEL_CHARACTERS, _LABEL_LINES = 18, 3
 _MOST_COUNTS_SHOWN = 4
 _LINE_TYPES = ("none", "solid", "dashed", "dotted", "dashdot", (0, (7, 3)), (0, (2, 2, 6, 2)))
@@ -40,7 +40,7 @@ def draw_tree(fit: Rpart, uniform: bool, use_n: bool, digits: int, ax: Axes | No
         ax = plt.subplots(figsize=np.minimum(wanted, _LARGEST_FIGURE), layout="constrained")[1]
     ax.set(xlim=(-0.5, leaves - 0.5), ylim=(levels - 0.6, -0.4))
     ax.set_axis_off()
-    inches = ax.get_position().size * ax.figure.bbox.size / ax.figure.dpi
+    inches = np.array(ax.bbox.size) / ax.figure.dpi
     points = _FONT_POINTS * min(1.0, *(1.3 * inches / wanted))
 
     text: dict[str, Any] = {"ha": "center", "va": "center", "size": points, "parse_math": False}
@@ -100,7 +100,7 @@ def plotcp(
 def _layout(fit: Rpart, uniform: bool) -> tuple[Floats, Floats]:
     """Leaves stand side by side, and a parent midway above its children."""
     nodes, inner = fit._tree.nodes, np.flatnonzero(fit._tree.is_inner)
-    across, down = np.cumsum(~fit._tree.is_inner) - 1.0, np.zeros(len(nodes))
+    across, down = np.cumsum(~fit._tree.is_inner, dtype=np.float64) - 1, np.zeros(len(nodes))
     for index in inner[::-1]:
         across[index] = (across[index + 1] + across[nodes["right"][index]]) / 2
     for index in inner:

@@ -38,9 +38,9 @@ def _descend(
     tree: tuple[Records, Records, Ints],
     x: Floats,
     row: int,
-    index: int,
+    index: Any,
     usesurrogate: int,
-    held_out: bool,
+    held_out: bool | np.bool_,
     threshold: float,
 ) -> int:
     """The node where a row stops. A held-out row also stops at a complexity of ``threshold``."""
@@ -99,7 +99,7 @@ def add_held_out_errors(
     nodes, latest = tree[0], sums[2]
     for row in rows:
         check_interrupt()
-        index = np.int64(0)
+        index: Any = np.int64(0)  # typed, as a literal would compile `_descend` once more
         error = _error(target, row, nodes[0].value)
         for step in range(len(thresholds)):
             if thresholds[step] < nodes[index].complexity:

@@ -86,7 +86,7 @@ def summary_text(fit: Rpart, cp: float, digits: int) -> str:
     shown = np.flatnonzero(tree.nodes["complexity"][tree.parents()] > cp)
     shown = shown[np.argsort(tree.nodes["number"][shown])] if len(shown) else np.array([0])
     cuts = _cut_texts(fit, digits)
-    for index, description in zip(shown, _node_descriptions(fit, shown, digits)):
+    for index, description in zip(shown.tolist(), _node_descriptions(fit, shown, digits)):
         node = tree.nodes[index]
         parts.append(f"\nNode number {node['number']}: {node['size']} observations")
         if node["right"] and node["complexity"] >= cp:

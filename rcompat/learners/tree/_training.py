@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ...base._columns import Factor
-from ...base._errors import ArgumentError, RDefectWarning, warn
+from ...base._errors import ArgumentError, FitError, RDefectWarning, warn
 from ...base._sample import sample_positions
 from ...base._sums import r_sum, row_sums
 from ...base._types import Floats, Ints
@@ -45,6 +45,10 @@ def train(
     validated = np.ndim(control.xval) or control.xval > 1
     tree = grower.tree(target, order.copy() if validated else order, everyone)
 
+    if len(tree.nodes) > 1 and np.isnan(tree.nodes["complexity"]).any():
+        raise FitError(
+            "a node's deviance is undefined; with a 'shrink' of 0, drop the rows of weight 0"
+        )
     root_risk = tree.nodes["risk"][0]
     alpha = control.cp * root_risk
     table = tree.pruning_table(alpha)
