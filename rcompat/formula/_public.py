@@ -69,8 +69,8 @@ def model_matrix(
             raise ArgumentError("model_matrix() of a model takes no other argument")
         design = _method(object, "model_matrix")()
     else:
-        frame = _with_levels(build_frame(object, data, needs_response=False), xlev)
-        design = design_matrix(frame, contrasts=contrasts_arg)
+        frame = build_frame(object, data, needs_response=False, matrix_offset=True)
+        design = design_matrix(_with_levels(frame, xlev), contrasts=contrasts_arg)
     table = design.to_pandas()
     table.attrs["assign"] = tuple(design.assign.tolist())
     return table

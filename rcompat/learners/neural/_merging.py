@@ -24,6 +24,8 @@ def merge_rows(examples: Examples, summ: int) -> Examples:
 
 def _sum_over_equal_rows(rows: Floats, amounts: Floats) -> tuple[Floats, Floats]:
     distinct, groups = np.unique(rows, axis=0, return_inverse=True)
+    if len(distinct) == 1:
+        raise ArgumentError("'summ' would merge all rows into one, which R refuses; use summ=0")
     totals = np.zeros((len(distinct), amounts.shape[1]))
     np.add.at(totals, groups.ravel(), amounts)
     return distinct, totals

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ...base._arguments import flag, whole_number
+from ...base._arguments import check_finite, flag, whole_number
 from ...base._call import r_function
 from ...base._columns import Levels
 from ...base._errors import ArgumentError, DataError
@@ -53,7 +53,9 @@ def multinom(
     matrix marks a class as possible. ``summ`` of 1 or 2 merges equal rows, and 3 merges those with
     equal inputs. The keyword-only arguments are those of `nnet`.
     """
-    frame = build_frame(formula, data, subset=subset, weights=weights, na_action=na_action)
+    frame = build_frame(
+        formula, data, subset=subset, weights=weights, na_action=na_action, matrix_offset=True
+    )
     design = design_matrix(frame, contrasts=contrasts)
     targets, levels = _response(frame)
     examples = checked_examples(Matrix(design.values, design.names), targets, frame.weights)
@@ -69,6 +71,8 @@ def multinom(
     if outputs > 1:
         examples = _as_proportions(examples, censored)
     inputs = with_offset(examples.x, frame.offset, outputs)
+    if frame.offset is not None:
+        check_finite(frame.offset, "offset")
     criterion = ENTROPY if outputs == 1 else CENSORED if censored else SOFTMAX
     shape = Shape(inputs.shape[1], 0, outputs, True, criterion)
     start, mask = _start_and_mask(shape, columns)

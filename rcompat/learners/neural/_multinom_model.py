@@ -61,8 +61,13 @@ class Multinom(Nnet):
     @property
     def coefnames(self) -> list[str]:
         """The names of the inputs: those of the coefficients, then any offsets'."""
-        offsets = int(self.n[0]) - len(self.vcoefnames)
-        return self.vcoefnames + ["offset" if self._is_binomial else ""] * offsets
+        assert self._design is not None
+        terms, blocks = self._design.terms, self._design.frame.blocks
+        if not terms.offsets:
+            return self.vcoefnames
+        columns = blocks.get(terms.names[terms.offsets[0]], ("offset",))
+        # The frame numbers the columns that R leaves without a name.
+        return self.vcoefnames + ["" if name.isdigit() else name for name in columns]
 
     @property
     def deviance(self) -> float:

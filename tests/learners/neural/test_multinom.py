@@ -65,6 +65,7 @@ def test_summ_1_warns_when_it_misplaces_weights():
         ("am ~ 0", {}, "at least one input"),
         ("am ~ wt", {"subset": "wt < 0"}, "no complete rows"),
         ("am ~ log(vs)", {}, "infinite"),
+        ("am ~ wt + offset(log(vs))", {}, "'offset' has infinite"),
         ("cbind(am, -wt) ~ hp", {}, "below 0"),
     ],
 )
@@ -86,7 +87,7 @@ def test_comparisons_need_comparable_models():
 def test_classes_have_the_responses_own_values():
     classes = predict(fit_quietly("gear ~ wt + drat"), mtcars)
     assert classes.index.equals(mtcars.index)
-    assert set(classes) == set(mtcars["gear"])
+    assert list(classes.cat.categories) == [3, 4, 5]
 
 
 def test_pickles_keep_everything():

@@ -45,6 +45,7 @@ def fit_quietly(*args, seed=1, **arguments):
         ({"Wts": np.zeros(18)}, ArgumentError, "'Wts' must have length 19"),
         ({"mask": [True]}, ArgumentError, "'mask' must have length 19"),
         ({"weights": [1, 2]}, ArgumentError, "'weights' must have length 150"),
+        ({"reltol": -1}, ArgumentError, "'reltol'"),
         ({"maxit": -1}, ArgumentError, "'maxit'"),
         ({"skip": "yes"}, ArgumentError, "'skip'"),
         ({"x": x[:0], "y": y[:0]}, DataError, "no complete rows"),

@@ -179,6 +179,7 @@ CASES = {
         censored=True,
     ),
     "multinom, offset": Case(multinom, "am ~ wt + offset(drat)", mtcars),
+    "multinom, offsets": Case(multinom, "gear ~ wt + offset(cbind(0, drat, qsec / 9))", mtcars),
     "multinom, one offset for three": Case(multinom, "cyl ~ wt + offset(am)", mtcars, fails=True),
     "multinom, start and limits": Case(
         multinom, "am ~ wt", mtcars, Wts=[0, 1, -1], abstol=0, reltol=1e-12, MaxNWts=3, model=True
@@ -188,6 +189,7 @@ CASES = {
         for summ in (1, 2, 3)
     },
     "multinom, summ 1 with weights": Case(multinom, "am ~ vs", mtcars, "carb", summ=1),
+    "multinom, summ 3 of equal rows": Case(multinom, "gear ~ 1", mtcars, summ=3, fails=True),
     "multinom, summ 2 of two classes": Case(multinom, "am ~ vs", mtcars, summ=2, fails=True),
     "class_ind": Case(class_ind, pd.Series(["b", "a", None, "B", "a"])),
     "class_ind of numbers": Case(class_ind, [3, 10, 3, 1]),
