@@ -1,4 +1,7 @@
-"""e1071's svm, and kernlab's ksvm with its kernels and sigest."""
+"""e1071's svm, and kernlab's ksvm with its kernels and sigest.
+
+Column names are not compared: kernlab and older versions of e1071 pass them through make.names.
+"""
 
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -28,7 +31,7 @@ def _scaling_probes(name: str, r: str, read: Any) -> Iterator[Probe]:
     for part in ("center", "scale"):
         yield Probe(
             f"{name} {part}",
-            f'{r}[["scaled:{part}"]]',
+            f'unname({r}[["scaled:{part}"]])',
             lambda fit, _, part=part: getattr(read(fit), f"scaled_{part}", None),  # type: ignore[misc]
             BITS,
             _MARGIN,
@@ -39,7 +42,7 @@ def _svm_probes(fit: Any, arguments: Mapping[str, Any]) -> Iterator[Probe]:
     yield from fields("type kernel cost degree gamma coef0 nu epsilon sparse scaled compprob")
     yield from _scaling_probes("x.scale", "fit$x.scale", lambda fit: fit.x_scale)
     yield from _scaling_probes("y.scale", "fit$y.scale", lambda fit: fit.y_scale)
-    yield from fields("nclasses labels tot.nSV nSV xlevels")
+    yield from fields("nclasses labels tot.nSV nSV")
     if fit.terms is not None or arguments.get("y") is not None:  # else R keeps no record
         yield from fields("na.action")
     yield from fields("levels rho coefs", BITS, _MARGIN)
@@ -49,7 +52,7 @@ def _svm_probes(fit: Any, arguments: Mapping[str, Any]) -> Iterator[Probe]:
     yield from (PRINT, SUMMARY)
     if fit.tot_nSV:
         yield from fields("index")
-        yield Probe("SV", "as.matrix(fit$SV)", lambda fit, _: fit.SV, BITS)
+        yield Probe("SV", "unname(as.matrix(fit$SV))", lambda fit, _: fit.SV, BITS)
         yield from _svm_fitted_probes(fit)
         yield from _svm_prediction_probes(fit)
 
@@ -99,10 +102,9 @@ def _ksvm_probes(fit: Any, arguments: Mapping[str, Any]) -> Iterator[Probe]:
     yield from map(accessor, ["type", "param", "nSV", "SVindex", "alphaindex"])
     yield accessor("nclass", r="fit@{}")
     yield from (accessor(name, BITS) for name in ("lev", "ymatrix", "alpha", "coef", "b", "obj"))
-    # kernlab passes column names through make.names.
     yield accessor("xmatrix", BITS, "lapply({}(fit), unname)" if classifies else "unname({}(fit))")
     yield from _scaling_probes(
-        "x.scale", "lapply(scaling(fit)$x.scale, unname)", lambda f: f.scaling and f.scaling.x_scale
+        "x.scale", "scaling(fit)$x.scale", lambda f: f.scaling and f.scaling.x_scale
     )
     yield from _scaling_probes(
         "y.scale", "scaling(fit)$y.scale", lambda fit: fit.scaling and fit.scaling.y_scale

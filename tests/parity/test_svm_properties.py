@@ -1,11 +1,14 @@
 """Drawn data, formulas and arguments for svm, ksvm and sigest, against live R."""
 
+from unittest import mock
+
 import numpy as np
 import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from rcompat import ksvm, sigest, svm
+from rcompat.learners.svm._ksvm_model import votes_of
 from tests.parity.strategies import NUMERIC_KINDS, formulas, frames, seeds
 from tests.parity.support import R_SECONDS, Case, assert_agrees, live_r
 
@@ -64,12 +67,10 @@ def tamed(frame):
     return frame.apply(lambda x: x / 30 if x.dtype.kind == "f" and x.max() > 8 else x)
 
 
-def is_decided_by_rounding(comparison, frame):
+def is_decided_by_rounding(comparison, decisions):
     """kernlab's BLAS decides the vote of a row whose decision value is zero but for rounding."""
-    divergence = comparison.first_divergence
-    if divergence is None or not str(divergence).startswith("predict votes"):
-        return False
-    return np.abs(comparison.fit.predict(frame, type="decision")).min() < 1e-12
+    counts_votes = (comparison.first_divergence or "").startswith(("cross", "predict votes"))
+    return counts_votes and any((np.abs(values) < 1e-12).any() for values in decisions)
 
 
 @given(st.data())
@@ -98,8 +99,12 @@ def test_ksvm(data):
     arguments = data.draw(options(KSVM_OPTIONS)) | data.draw(choice(KSVM_KERNELS))
     formula = data.draw(formulas(frame))
     case = Case(ksvm, formula, data=frame, seed=data.draw(seeds), **arguments)
-    comparison = case.run(ask_r=live_r(R_SECONDS))
-    assume(not is_decided_by_rounding(comparison, frame))
+    with (
+        mock.patch("rcompat.learners.svm._ksvm.votes_of", wraps=votes_of) as voting,
+        mock.patch("rcompat.learners.svm._ksvm_model.votes_of", voting),
+    ):
+        comparison = case.run(ask_r=live_r(R_SECONDS))
+    assume(not is_decided_by_rounding(comparison, [call.args[0] for call in voting.call_args_list]))
     assert comparison.first_divergence is None, repr(comparison)
 
 

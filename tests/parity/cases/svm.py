@@ -1,6 +1,6 @@
 import numpy as np
 
-from parity._compare._probes import Probe
+from parity._compare._probes import Probe, fields
 from parity._compare._tolerances import NUMERICAL
 from rcompat import datasets, ksvm, polydot, rbfdot, sigest, svm, vanilladot
 from tests.parity.support import Case
@@ -32,6 +32,10 @@ PADDED = Probe(
     lambda fit, new: fit.predict(new, na_action="na.exclude"),
     NUMERICAL,
 )
+NAMES = [
+    *fields("SV xlevels"),
+    Probe("centres", "fit$x.scale[[1]]", lambda fit, _: fit.x_scale.scaled_center),
+]
 NAMED_COEF = Probe("names", "coef(fit)", lambda fit, _: fit.coef(), NUMERICAL)
 
 
@@ -57,6 +61,7 @@ CASES = {
     "logical response": Case(svm, "I(am == 1) ~ wt + hp", data=cars, type="C"),
     "logical response needs a type": Case(svm, "I(am == 1) ~ wt", data=cars, fails=True),
     "interactions are scaled": Case(svm, "sp ~ sex * FL + RW", data=crabs),
+    "names": Case(svm, "sp ~ sex * FL", data=crabs, probes=NAMES, needs_r="4.5"),
     "a factor in backticks is scaled": Case(svm, "sp ~ `the sex` + FL", data=odd_names),
     "a constant column stops all scaling": Case(svm, "mpg ~ wt + k", data=cars.assign(k=1.0)),
     "scale by term": Case(svm, "sp ~ sex + FL + RW", data=crabs, scale=[True, False, True]),
