@@ -235,7 +235,7 @@ ARGUMENTS = {
     "na.exclude": Case(
         glm,
         "Ozone ~ Solar.R + Wind",
-        quasipoisson,
+        poisson,
         air,
         na_action="na.exclude",
         probes=[*INFERENCE, value("fitted(fit)", lambda fit, _: fit.fitted())],
@@ -313,7 +313,7 @@ TABLES = {
         "cbind(ncases, ncontrols) ~ as.numeric(agegp) + alcgp",
         quasibinomial,
         esoph,
-        probes=[*anovas("F"), *deletions("F", "Chisq"), *CRITERIA],
+        probes=[*anovas("F"), *deletions("F", "Chisq")],
     ),
     "long formulas in headings": Case(
         glm,
@@ -330,6 +330,7 @@ TABLES = {
         breaks,
         needs_r="4.5",
         probes=[
+            *CRITERIA,
             *table("anova(fit)", lambda fit, _: anova(fit)),
             *table("anova(fit, test = FALSE)", lambda fit, _: anova(fit, test=False)),
             *table("anova(fit, dispersion = 2)", lambda fit, _: anova(fit, dispersion=2)),
@@ -361,7 +362,7 @@ HARD_FITS = {
         "am ~ wt + I(2 * wt) + hp + I(wt - hp) + I(0 * hp) + I(hp > 0)",
         binomial,
         cars,
-        probes=[*INFERENCE, *anovas("Chisq"), *deletions("LRT")],
+        probes=[*INFERENCE, *anovas("Chisq"), *deletions("F")],
     ),
     "aliased, new rows not estimable": Case(
         glm, "mpg ~ wt + copy", data=cars.assign(copy=cars.wt), newdata=cars.assign(copy=1.0)
