@@ -1,6 +1,7 @@
 """Names for the array types that recur in signatures."""
 
-from typing import Any, TypeAlias
+from collections.abc import Callable
+from typing import Any, TypeAlias, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,3 +11,6 @@ Ints: TypeAlias = NDArray[np.integer[Any]]
 Bools: TypeAlias = NDArray[np.bool_]
 #: The random stream, laid out like R's ``.Random.seed``: kind code, position, 624 words.
 State: TypeAlias = NDArray[np.uint32]
+
+#: For kernels, where ``int`` keeps a narrow or literal type: one type means one compilation.
+as_int = cast(Callable[[Any], int], np.int64)
