@@ -8,7 +8,7 @@ routine works on keys that hold a value's rank and an item number in one 64-bit 
 import numpy as np
 
 from ._compile import inlined, inner
-from ._types import Ints
+from ._types import Ints, as_int
 
 _ITEM_BITS = 0xFFFFFFFF
 _LONGEST_INSERTION = 11
@@ -22,7 +22,7 @@ def quicksort_scratch(count: int) -> Ints:
 
 @inlined
 def sort_key(rank: int, item: int) -> int:
-    return (np.int64(rank) << 32) | item
+    return (as_int(rank) << 32) | item
 
 
 @inlined

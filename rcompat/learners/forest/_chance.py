@@ -7,7 +7,7 @@ import numpy as np
 from ...base._compile import inlined, inner, kernel
 from ...base._draws import skip_draws, unif_rand
 from ...base._interrupt import check_interrupt
-from ...base._types import Floats, Ints, State
+from ...base._types import Floats, Ints, State, as_int
 from ._pointers import onward
 
 
@@ -152,7 +152,7 @@ def draw_sample(state: State, plan: Sampler, rows: int) -> int:
 def pick_variable(state: State, pool: VariablePool, picked: int) -> int:
     """A node's next variable, after it has tried ``picked`` others."""
     place = _index_below(state, pool.size - picked)
-    variable = np.int64(pool.variables[place])
+    variable = as_int(pool.variables[place])
     pool.variables[place], pool.disturbed[picked] = pool.variables[pool.size - picked - 1], place
     return variable
 

@@ -2,12 +2,10 @@
 
 from typing import NamedTuple
 
-import numpy as np
-
 from ...base._compile import inlined, inner, kernel
 from ...base._draws import skip_draws
 from ...base._interrupt import check_interrupt
-from ...base._types import Floats, Ints, State
+from ...base._types import Floats, Ints, State, as_int
 from ._chance import Contest, draw_sample, enter, has_sole_winner, refill, settle, shuffle_cells
 from ._growth import (
     Batch,
@@ -49,7 +47,7 @@ class HeldOut(NamedTuple):
     cells: Cells
     rows: Ints
     way: Router
-    count: Tally
+    tally: Tally
 
 
 @inlined
@@ -94,7 +92,7 @@ def _is_mixed(totals: Floats, classes: int) -> bool:
 @inner
 def _grow(state: State, growth: Growth, classes: Classes, tree: Nodes, distinct: int) -> int:
     """Split from the root down, and return the number of nodes."""
-    width, root = classes.weights.classes, np.int64(0)
+    width, root = classes.weights.classes, as_int(0)
     queued, turn, nodes = add_node(growth, tree, root, root, root, distinct, distinct > 0), 0, 1
     while turn < queued and nodes < growth.most_nodes:
         node, start, size = waiting_node(growth, turn)
@@ -170,7 +168,7 @@ def _permute_variables(
             before, after = shuffles.before[i], tree.number[leaf_of[rows[i]]]
             if after != before:
                 k = work.class_of[rows[i]]
-                loss = np.int64(before == k) - (after == k)
+                loss = as_int(before == k) - (after == k)
                 shuffles.losses[k] += loss
                 shuffles.losses[overall] += loss
                 if shuffles.local:  # here a change from one wrong class to another counts too
@@ -195,7 +193,7 @@ def grow_class_trees(
     state, growth, classes, count = bare(state), bare(growth), bare(classes), bare(count)
     test, shuffles, batch = bare(test), bare(shuffles), bare(batch)
     plan, n = growth.plan, growth.cells.rows
-    for place in range(batch.count):
+    for place in range(batch.trees):
         tree, number = tree_at(batch.nodes, batch.starts[place]), batch.first + place
         size, samples, roots, left_out = 1, 0, 0, 0
         while size == 1:
@@ -211,7 +209,7 @@ def grow_class_trees(
 
         if test.cells.rows:
             route(tree, test.cells, test.rows, test.cells.rows, test.way)
-            add_votes(state, test.count, number, tree, test.way.node_of, test.rows, test.cells.rows)
+            add_votes(state, test.tally, number, tree, test.way.node_of, test.rows, test.cells.rows)
         route(tree, growth.cells, plan.out_of_bag, left_out, growth.way)
         add_votes(state, count, number, tree, growth.way.node_of, plan.out_of_bag, left_out)
         if shuffles.rounds:

@@ -81,7 +81,7 @@ def fit_classes(
             raise FitError(_FAILURES[failure])
         harvest.collect(batch)
         if options.traces_after(batch):
-            grown = batch.first + batch.count
+            grown = batch.first + batch.trees
             print(class_trace_line(grown, *(rates[grown - 1] for rates in errors)), flush=True)
 
     fit = RandomForest(

@@ -71,7 +71,8 @@ def grow(x: RandomForest, how_many: int, **arguments: Any) -> RandomForest:
     if lost := [name for name in call._left_out if name not in arguments]:
         raise ArgumentError(f"a stored forest needs {', '.join(map(repr, lost))} again to grow")
     ntree = whole_number(how_many, "how_many", minimum=1)
-    return combine(x, randomForest(**(call.arguments | arguments | {"ntree": ntree})))
+    arguments = {**call.arguments, **arguments, "ntree": ntree}
+    return combine(x, randomForest(**arguments))
 
 
 def _check_alike(forests: Sequence[RandomForest]) -> None:

@@ -10,7 +10,7 @@ import numpy as np
 
 from ...base._compile import inlined
 from ...base._interrupt import check_interrupt
-from ...base._types import Floats, Ints
+from ...base._types import Floats, Ints, as_int
 from ._chance import Contest, Sampler, VariablePool, contest, variable_pool
 from ._ranks import MOST_LEVELS, Cells, Ranks, RankSet, rank_cells, rank_set
 from ._routing import Nodes, Router, make_leaf, router
@@ -50,7 +50,7 @@ class Batch(NamedTuple):
     """Room for some trees, grown in one call."""
 
     first: int
-    count: int
+    trees: int
     nodes: Nodes
     starts: Ints
     means: Floats  # in regression, of every node
@@ -122,10 +122,10 @@ def add_node(
 @inlined
 def waiting_node(growth: Growth, turn: int) -> tuple[int, int, int]:
     waiting = growth.waiting
-    size = np.int64(waiting[3 * turn + 2])
+    size = as_int(waiting[3 * turn + 2])
     if turn % 256 == 0 or size > 4096:
         check_interrupt()
-    return np.int64(waiting[3 * turn]), np.int64(waiting[3 * turn + 1]), size
+    return as_int(waiting[3 * turn]), as_int(waiting[3 * turn + 1]), size
 
 
 @inlined

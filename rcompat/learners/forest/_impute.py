@@ -90,8 +90,8 @@ def rfImpute(
             )
 
     if not by_formula and not is_table(x):
-        numbers = response.numeric() if isinstance(response, Factor) else response
-        return np.column_stack([numbers, *columns.values()])
+        cells = [response, *columns.values()]
+        return np.column_stack([c.numeric() if isinstance(c, Factor) else c for c in cells])
     values = dict(enumerate(map(_for_pandas, [response, *columns.values()])))
     return pd.DataFrame(values, index).set_axis([response_name, *columns], axis="columns")
 

@@ -63,7 +63,8 @@ def plot_importance(
     panels = [ax]
     if measures.shape[1] == 2:
         ax.set_axis_off()
-        panels = [ax.inset_axes((left, 0.0, 0.38, 1.0)) for left in (0.06, 0.62)]
+        panels = [ax.inset_axes((left, 0.0, 0.48, 1.0)) for left in (0.0, 0.52)]
+        panels[1].yaxis.tick_right()
     for panel, (name, values) in zip(panels, measures.items()):
         top = values.iloc[np.argsort(-values.to_numpy(), kind="stable")[:shown][::-1]]
         top = top if sort else values.iloc[:shown]
@@ -91,9 +92,10 @@ def plot_by_class(
         )
     if len(palette) < count:
         raise ArgumentError(f"'palette' needs a colour for each of the {count} levels")
+    groups = (points[classes.codes == code] for code in range(count))
     return [
-        ax.scatter(*points[classes.codes == code].T, color=palette[code], marker=marker, s=24)
-        for code in range(count)
+        ax.scatter(group[:, 0], group[:, 1], color=colour, marker=marker, s=36)
+        for group, colour in zip(groups, palette)
     ]
 
 
@@ -121,10 +123,12 @@ def plot_scaling(
     if sides > 1:
         ax.set_axis_off()
     for across, up in zip(*np.triu_indices(sides + 1, 1)):
-        place = (across / sides, 1 - up / sides, 0.8 / sides, 0.8 / sides)
+        place = (across / sides, 1 - up / sides, 0.95 / sides, 0.95 / sides)
         panel = ax if sides == 1 else ax.inset_axes(place)
         groups = plot_by_class(panel, values[:, [across, up]], classes, palette, marker)
-        panel.set(xlabel=points.columns[across], ylabel=points.columns[up])
+        panel.set_xlabel(points.columns[across], visible=up == sides)
+        panel.set_ylabel(points.columns[up], visible=across == 0)
+        panel.tick_params(labelbottom=up == sides, labelleft=across == 0)
     _legend(ax, groups, classes.levels.labels)
     return ax
 

@@ -49,7 +49,7 @@ def fit_regression(
         np.add(batch.means, centre, out=batch.means)
         np.copyto(trees.number, batch.means, where=trees.left == 0)
         if options.traces_after(batch):
-            grown = batch.first + batch.count
+            grown = batch.first + batch.trees
             latest = [(errors[grown - 1], variance) for errors, variance in traced]
             print(regression_trace_line(grown, latest), flush=True)
 

@@ -2,11 +2,9 @@
 
 from typing import NamedTuple
 
-import numpy as np
-
 from ...base._compile import inlined, inner, kernel
 from ...base._interrupt import check_interrupt
-from ...base._types import Floats, Ints, State
+from ...base._types import Floats, Ints, State, as_int
 from ._chance import draw_sample, refill, shuffle_cells
 from ._growth import (
     Batch,
@@ -46,7 +44,7 @@ def _running_mean(y: Floats, rows: Ints, size: int) -> float:
 @inner
 def _grow(state: State, growth: Growth, work: Means, tree: Nodes, means: Floats) -> int:
     """Split from the root down, and return the number of nodes."""
-    size, root = growth.plan.size, np.int64(0)
+    size, root = growth.plan.size, as_int(0)
     for draw in range(size):
         growth.rows[draw] = growth.plan.drawn[draw]
     tree.number[0] = means[0] = _running_mean(work.y, growth.rows, size)
@@ -151,7 +149,7 @@ def grow_regression_trees(
 ) -> None:
     state, growth, work = bare(state), bare(growth), bare(work)
     averages, shuffles, batch = bare(averages), bare(shuffles), bare(batch)
-    for place in range(batch.count):
+    for place in range(batch.trees):
         check_interrupt()
         start = batch.starts[place]
         tree, left_out = (

@@ -6,7 +6,7 @@ import numpy as np
 
 from ...base._compile import inlined, inner, kernel
 from ...base._interrupt import check_interrupt
-from ...base._types import Floats, Ints
+from ...base._types import Floats, Ints, as_int
 from ._pointers import bare, onward
 from ._ranks import Cells
 
@@ -59,7 +59,7 @@ def route(tree: Nodes, cells: Cells, rows: Ints, count: int, way: Router) -> Non
             node = node_of[row]
             variable, number = tree.variable[node], tree.number[node]
             value = cells.values[variable * cells.rows + row]
-            goes_right = np.int64(value > number)
+            goes_right = as_int(value > number)
             if cells.has_factors:
                 level_goes_right = ~(int(number) >> ((int(value) - 1) & 63)) & 1
                 goes_right ^= (goes_right ^ level_goes_right) & (cells.levels[variable] > 1)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...base._compile import inlined
-from ...base._types import Floats, Ints, State
+from ...base._types import Floats, Ints, State, as_int
 from ._chance import enter, pick_variable, settle
 from ._growth import MOST_ENUMERATED, NO_SCORE, Growth, Split
 from ._pointers import onward
@@ -106,7 +106,7 @@ def split_by_counts(
         variable = pick_variable(state, growth.pool, picked)
         ranks, values, span = column_ranks(growth.ranks, n, variable)
         for i in range(size):
-            rank = np.int64(ranks[rows[i]])
+            rank = as_int(ranks[rows[i]])
             work.of_rank[rank] += work.of_row[rows[i]]
             include(growth.present, rank)
         present = drain(growth.present, span, ascending)

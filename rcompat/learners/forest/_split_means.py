@@ -13,7 +13,7 @@ import numpy as np
 from ...base._compile import inlined, inner
 from ...base._draws import skip_draws
 from ...base._quicksort import key_item, key_rank, quicksort, quicksort_scratch, sort_key
-from ...base._types import Floats, Ints, State
+from ...base._types import Floats, Ints, State, as_int
 from ._chance import enter, pick_variable, settle, wins_tie
 from ._growth import Growth, Split
 from ._pointers import onward
@@ -66,7 +66,7 @@ def means(y: Floats) -> Means:
 
 @inlined
 def _sum_by_rank(work: Means, node: _Node, ranks: Ints, i: int) -> int:
-    rank = np.int64(ranks[node.rows[i]])
+    rank = as_int(ranks[node.rows[i]])
     work.sum_of_rank[rank] += work.y[node.rows[i]]
     work.size_of_rank[rank] += 1.0
     return rank
@@ -152,14 +152,14 @@ def _scan_roughly(
     """Returns the contest's entries, its best gain, and its closest call."""
     left_sum, left_size, entered, best, closest = 0.0, 0.0, 0, 0.0, np.inf
     for gap in range(present - 1):
-        total, size = _take_rank(work, np.int64(growth.ascending[gap]))
+        total, size = _take_rank(work, as_int(growth.ascending[gap]))
         left_sum += total
         left_size += size
         gain = _gain(node, left_sum, node.total - left_sum, left_size)
         distance = abs(gain - best)
         closest = closest if closest < distance else distance
         entered, best = enter(growth.race, entered, best, gain, gap)
-    _take_rank(work, np.int64(growth.ascending[present - 1]))
+    _take_rank(work, as_int(growth.ascending[present - 1]))
     return entered, best, closest
 
 
@@ -213,7 +213,7 @@ def split_by_means(
                 ranks = _node_column(growth, work, node, chosen)[0]
                 best, best_is_exact = _exact_gain(work, node, ranks, best_rank), True
         if gain > best:
-            skip_draws(state, np.int64(1))
+            skip_draws(state, as_int(1))
             contenders = 2
         elif gain == best:
             contenders += 1
@@ -233,7 +233,7 @@ def split_by_means(
     if growth.cells.levels[chosen] > 1:
         bits = 0
         for level in range(span):
-            bits |= np.int64(work.level_means[level] < best_threshold) << level
+            bits |= as_int(work.level_means[level] < best_threshold) << level
         number = float(bits)
     left_size = _part(work, node, ranks, values, best_threshold)
     if left_size == 0:

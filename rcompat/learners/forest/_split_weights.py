@@ -12,7 +12,7 @@ import numpy as np
 from ...base._compile import inlined, inner
 from ...base._draws import unif_rand
 from ...base._quicksort import key_item, key_rank, quicksort, quicksort_scratch, sort_key
-from ...base._types import Floats, Ints, State
+from ...base._types import Floats, Ints, State, as_int
 from ._chance import enter, pick_variable, settle
 from ._growth import MOST_ENUMERATED, NO_SCORE, Growth, Split
 from ._pointers import onward
@@ -84,7 +84,7 @@ def _scan_gaps(
     place_of, row_at = onward(work.place_of, variable * n), onward(work.row_at, variable * n)
     ranks = onward(growth.ranks.of_cell, variable * n)
     for i in range(node.size):
-        include(growth.present, np.int64(place_of[node.rows[i]]))
+        include(growth.present, as_int(place_of[node.rows[i]]))
     drain(growth.present, n, order)
     for k in range(work.classes):
         work.left[k], work.right[k] = 0.0, node.totals[k]
@@ -155,7 +155,7 @@ def _try_random_subsets(
     for _ in range(_RANDOM_SUBSETS):
         bits = 0
         for level in range(declared):
-            bits |= np.int64(unif_rand(state) > 0.5) << level
+            bits |= as_int(unif_rand(state) > 0.5) << level
         for k in range(work.classes):
             total = 0.0
             for i in range(present):
@@ -197,7 +197,7 @@ def _try_cuts_by_share(work: Weights, node: _Node, declared: int, best: float) -
                 best, cut = score, 0.5 * (low + high)
     bits = 0
     for level in range(declared):
-        bits |= np.int64(shares[level] < cut) << level
+        bits |= as_int(shares[level] < cut) << level
     return bits, best
 
 
@@ -211,7 +211,7 @@ def _try_factor(
     for i in range(node.size):
         row = node.rows[i]
         work.of_level[codes[row] * classes + work.class_of[row]] += work.of_row[row]
-        include(growth.present, np.int64(codes[row]))
+        include(growth.present, as_int(codes[row]))
     present = drain(growth.present, declared, levels)
     bits = 0
     if present > 1:

@@ -55,7 +55,7 @@ class Options:
         return 0 < self.trace_every <= self.ntree
 
     def traces_after(self, batch: Batch) -> bool:
-        return self.traces and (batch.first + batch.count) % self.trace_every == 0
+        return self.traces and (batch.first + batch.trees) % self.trace_every == 0
 
 
 class Harvest:
@@ -95,7 +95,7 @@ class Harvest:
         if self._options.keep_forest or self._options.proximity:
             self._trees.append(trees)
         if self._keeps_inbag:
-            self._inbag.append(batch.inbag.reshape(batch.count, -1)[:, : self._problem.cells.rows])
+            self._inbag.append(batch.inbag.reshape(batch.trees, -1)[:, : self._problem.cells.rows])
         return trees
 
     def trees(self) -> Trees:

@@ -38,9 +38,9 @@ class Trees:
 
     def tree(self, position: int) -> Trees:
         first, last = self.starts[position : position + 2]
-        parts = (self.left, self.variable, self.number)
-        means = None if self.means is None else self.means[first:last]
-        return Trees(np.array([0, last - first]), *(part[first:last] for part in parts), means)
+        own, starts = slice(first, last), np.array([0, last - first])
+        means = None if self.means is None else self.means[own]
+        return Trees(starts, self.left[own], self.variable[own], self.number[own], means)
 
     def run(self, cells: Cells, classes: int = 1, with_leaves: bool = False) -> tuple[Floats, Ints]:
         """Each row's votes or summed predictions, and if asked its leaf in each tree."""

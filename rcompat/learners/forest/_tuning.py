@@ -137,7 +137,7 @@ def rfcv(
     response = checked_response(as_column(trainy, "trainy"), len(table))
     sizes, recursive = _variable_counts(len(table.names), scale, step), flag(recursive, "recursive")
     folds = _folds(response, whole_number(cv_fold, "cv_fold", minimum=2, maximum=len(table)))
-    truth = response.codes if isinstance(response, Factor) else response
+    truth: Any = response.codes if isinstance(response, Factor) else response
     predicted = np.empty((len(sizes), len(table)), truth.dtype)
     for fold in np.unique(folds):
         fitted, held_out = np.flatnonzero(folds != fold), np.flatnonzero(folds == fold)
@@ -165,7 +165,7 @@ def rfcv(
         )
 
     if isinstance(response, Factor):
-        errors = [np.count_nonzero(row != truth) / len(truth) for row in predicted]
+        errors = [float(np.mean(row != truth)) for row in predicted]
         series = [response.levels.series(row, table.index) for row in predicted]
     else:
         errors = [r_mean((truth - row) ** 2) for row in predicted]
@@ -187,6 +187,7 @@ def _variable_counts(variables: int, scale: str, step: float) -> list[int]:
 
 def _folds(response: Column, folds: int) -> Ints:
     """Each row's fold, drawn within its class, or within every fifth of the sorted responses."""
+    groups: Ints
     if isinstance(response, Factor):
         groups = response.codes
     else:

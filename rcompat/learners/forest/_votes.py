@@ -6,7 +6,7 @@ import numpy as np
 
 from ...base._compile import inlined, inner, kernel
 from ...base._draws import skip_draws
-from ...base._types import Floats, Ints, State
+from ...base._types import Floats, Ints, State, as_int
 from ._chance import Contest, contest, enter, has_sole_winner, settle
 from ._pointers import bare, onward
 from ._routing import Nodes
@@ -67,7 +67,7 @@ def _enter_classes(count: Tally, row: int) -> int:
 @inlined
 def _elect(count: Tally, row: int, winner: int) -> None:
     truth = count.truth[row]
-    count.mistakes[truth] += np.int64(winner != truth) - (count.winner[row] != truth)
+    count.mistakes[truth] += as_int(winner != truth) - (count.winner[row] != truth)
     count.winner[row] = winner
 
 
@@ -82,14 +82,14 @@ def add_votes(
 ) -> None:
     """Let tree ``number`` vote on some rows, then decide all rows and note the error rates."""
     for i in range(voting):
-        row = np.int64(rows[i])
+        row = as_int(rows[i])
         count.votes[row * count.classes + int(tree.number[leaf_of[row]])] += 1.0
         if count.times[row] == 0.0:
             count.voters[count.truth[row]] += 1
         count.times[row] += 1.0
         entered = _enter_classes(count, row)
         count.draws[row] = entered if has_sole_winner(count.race, entered) else -1
-        _elect(count, row, np.int64(count.race.places[entered - 1]))
+        _elect(count, row, as_int(count.race.places[entered - 1]))
 
     wasted = 0
     for row in range(count.rows):
