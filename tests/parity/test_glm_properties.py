@@ -18,7 +18,10 @@ pytestmark = pytest.mark.live
 
 SHUFFLES = 10
 OUTCOME = """
-relative <- function(x) x / max(abs(x), na.rm = TRUE)
+relative <- function(x) {
+  size <- max(abs(x), na.rm = TRUE)
+  c(x / size, log(size))
+}
 c(fit$iter, fit$boundary, relative(coef(fit)), relative(sort(fit$weights)))
 """
 FAMILIES = [
@@ -62,6 +65,7 @@ def r_disagrees_with_itself(call):
     """Whether R's own iterations, coefficients, weights or failure depend on the rows' order.
 
     A change of a tenth of the fit's tolerance counts.
+
     Such a fit is decided by rounding error: it wanders without an optimum, or meets a limit of the
     family exactly. No other order of summation can be expected to follow it.
     """
