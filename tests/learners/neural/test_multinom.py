@@ -97,3 +97,8 @@ def test_pickles_keep_everything():
     assert str(summary(restored, Wald_ratios=True)) == str(restored_summary)
     assert AIC(restored) == fit.AIC
     assert list(restored.model) == ["gear", "wt"]
+
+
+def test_summ_2_fits_a_single_column():
+    merged, plain = fit_quietly("gear ~ 1", summ=2), fit_quietly("gear ~ 1")
+    assert_allclose(merged.coef(), plain.coef(), rtol=1e-6)
