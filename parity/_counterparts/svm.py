@@ -89,8 +89,10 @@ def _svm_prediction_probes(fit: Any) -> Iterator[Probe]:
             NUMERICAL,
         )
     if fit.kernel == 0 and fit.nclasses == 2:
+        # R's BLAS sums terms that may nearly cancel, so its rounding is relative to their size.
+        terms = float((abs(fit._vectors).T @ np.abs(fit.coefs)).max(initial=_MARGIN))
         # R names the columns by terms, which goes wrong after a factor.
-        yield Probe("coef", "unname(coef(fit))", lambda fit, _: fit.coef(), NUMERICAL, _MARGIN)
+        yield Probe("coef", "unname(coef(fit))", lambda fit, _: fit.coef(), NUMERICAL, terms)
 
 
 def _ksvm_probes(fit: Any, arguments: Mapping[str, Any]) -> Iterator[Probe]:
