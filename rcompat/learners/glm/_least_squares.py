@@ -59,7 +59,7 @@ class Solver:
     def __init__(self, columns: Floats, names: Sequence[str], tolerance: float) -> None:
         self._columns, self._names, self._tolerance = columns, names, tolerance
         self._given_order: Ints = np.arange(len(columns), dtype=np.int64)
-        self.pivot = self._given_order
+        self.pivot: Ints = self._given_order
         self.rank = len(columns)
         self._independent = columns
         self._is_first_solve = True
