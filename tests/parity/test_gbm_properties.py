@@ -4,8 +4,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rcompat import gbm
+from rcompat.formula import expand_terms
 from tests.parity.strategies import ALL_KINDS, formulas, frames, seeds
-from tests.parity.support import assert_agrees
+from tests.parity.support import assert_agrees, r_is_at_least
 
 pytestmark = pytest.mark.live
 
@@ -13,9 +14,13 @@ pytestmark = pytest.mark.live
 KINDS = tuple(kind for kind in ALL_KINDS if kind != "logical")
 
 
-def r_can_cross_validate(formula, n_trees):
-    """R's defect: it fails with a single tree, or with a term that is a function of columns."""
-    return n_trees > 1 and "(" not in formula
+def r_can_cross_validate(formula, frame, n_trees):
+    """R's defect: it fails with a single tree, or with a term that is a function of columns.
+
+    gbm 2.1 also fails with a single predictor.
+    """
+    several = len(expand_terms(formula, tuple(frame)).used_names) > 1
+    return n_trees > 1 and "(" not in formula and (several or r_is_at_least("4.5"))
 
 
 @given(st.data())
@@ -44,9 +49,10 @@ def test_gbm(data):
     }
     if formula == "y ~ ." and one_of(False, True):
         arguments["var_monotone"] = rng.integers(-1, 2, frame.shape[1] - 1)
-    if r_can_cross_validate(formula, arguments["n_trees"]) and one_of(False, False, True):
+    if r_can_cross_validate(formula, frame, arguments["n_trees"]) and one_of(False, False, True):
         arguments |= {"cv_folds": one_of(2, 3), "n_cores": 1}
-    if one_of(False, False, True):
+    # gbm 2.1, which comes with R 4.2, has another starting value for bernoulli with an offset.
+    if one_of(False, False, True) and (loss != "bernoulli" or r_is_at_least("4.5")):
         frame["shift"] = rng.normal(0, 0.5, len(frame))
         formula += " - shift + offset(shift)"
     assert_agrees(gbm, formula, loss, frame, seed=data.draw(seeds), **arguments)

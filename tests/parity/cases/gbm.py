@@ -170,9 +170,7 @@ CASES = {
         verbose=False,
         var_names=["ozone", "wind"],
     ),
-    "a factor for bernoulli": Case(
-        gbm, "sp ~ FL", "bernoulli", datasets.load("crabs"), fails=True, needs_r="4.5"
-    ),
+    "a factor for bernoulli": Case(gbm, "sp ~ FL", "bernoulli", datasets.load("crabs"), fails=True),
     "too few rows": boosting("Temp ~ .", "gaussian", air[:42], fails=True),
     "a missing response": boosting("Ozone ~ .", "gaussian", air, fails=True),
     "a logical predictor": boosting("Temp ~ I(Wind > 9)", "gaussian", air, fails=True),
@@ -187,4 +185,5 @@ for loss in ("gaussian", "bernoulli", "adaboost"):
         weights=birth_weights,
         interaction_depth=2,
         train_fraction=0.9,
+        needs_r="4.5" if loss == "bernoulli" else None,  # gbm 2.1 stops its Newton steps early
     )
