@@ -33,10 +33,11 @@ estimators = st.sampled_from(["cv", "cv", "boot", "632plus", ["boot", "632plus"]
 
 
 # Two predictors and two parameters, since R drops a single column to a vector and then fails.
+# No doubt (l = 0): if every error is NA, R returns no best parameters, and rcompat raises.
 @given(frames("classes", NUMBERS, missing=False, min_rows=12), tune_controls, seeds)
 def test_tune_of_classes(frame, settings, seed):
     x = frame.drop(columns="y").assign(first=frame.x1)
-    assert_agrees(tune_knn, x, frame.y, [1, 3], [0, 1], tunecontrol=settings, seed=seed)
+    assert_agrees(tune_knn, x, frame.y, [1, 3, 4], 0, tunecontrol=settings, seed=seed)
 
 
 @given(frames("positive", NUMBERS, missing=False, min_rows=12), tune_controls, seeds)
