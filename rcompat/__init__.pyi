@@ -187,3 +187,6 @@ from .learners.forest._neighbours import outlier as outlier
 from .learners.forest._tuning import ForestValidation as ForestValidation
 from .learners.forest._tuning import rfcv as rfcv
 from .learners.forest._tuning import tuneRF as tuneRF
+from . import estimators as estimators
+from .rds._read import readRDS as readRDS
+from .rds._values import RList as RList

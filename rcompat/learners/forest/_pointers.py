@@ -22,7 +22,12 @@ def _bare_type(of: Any) -> Any:
 
 def _bare_value(context: Any, builder: Any, of: Any, value: Any) -> Any:
     if isinstance(of, types.Array):
-        return context.make_array(of)(context, builder, value).data
+        array = context.make_array(of)(context, builder, value)
+        if not numba.config.BOUNDSCHECK:
+            return array.data
+        # Without an owner it is never counted, so that inner routines may return parts of it.
+        array.meminfo = array.meminfo.type(None)
+        return array._getvalue()
     if isinstance(of, types.BaseNamedTuple):
         fields = [
             _bare_value(context, builder, field, builder.extract_value(value, position))
@@ -37,11 +42,7 @@ def bare(typing_context: Any, value: Any) -> Any:
     """An array as a pointer, or a named tuple with pointers in place of its arrays."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        if not numba.config.BOUNDSCHECK:
-            return _bare_value(context, builder, value, arguments[0])
-        if context.enable_nrt:
-            context.nrt.incref(builder, value, arguments[0])
-        return arguments[0]
+        return _bare_value(context, builder, value, arguments[0])
 
     return _bare_type(value)(value), generate
 
@@ -54,8 +55,6 @@ def onward(typing_context: Any, vector: Any, start: Any) -> Any:
         whole, offset = arguments
         if isinstance(vector, types.CPointer):
             return builder.gep(whole, [offset])
-        if context.enable_nrt:
-            context.nrt.incref(builder, vector, whole)
         rest = context.make_array(vector)(context, builder, whole)
         length = builder.sub(rest.nitems, offset)
         rest.data, rest.nitems = builder.gep(rest.data, [offset]), length
