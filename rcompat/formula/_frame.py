@@ -11,7 +11,7 @@ import pandas as pd
 
 from ..base._arguments import positions
 from ..base._columns import Column, Factor, Levels, as_column, is_na
-from ..base._errors import ArgumentError, DataError, FormulaError
+from ..base._errors import ArgumentError, DataError, FormulaError, RDefectWarning, warn
 from ..base._storage import record
 from ..base._table import Table, as_table
 from ..base._types import Bools, Floats, Ints
@@ -42,7 +42,8 @@ class FrameSpec:
     A variable in neither ``levels`` nor ``blocks`` is a numeric vector. ``blocks`` holds the
     suffixes of a matrix variable's columns, and ``constants`` the arguments that ``poly``
     (``coefs``) and ``scale`` (``center``, ``scale``) reuse. ``offset_code`` is the ``offset``
-    argument if that was an expression.
+    argument if that was an expression. ``unlabelled`` names the factors whose labels a model saved
+    by R lacks: as in R, new rows' own codes stand for them.
     """
 
     terms: Terms
@@ -51,6 +52,7 @@ class FrameSpec:
     constants: dict[str, dict[str, Any]] = field(default_factory=dict)
     offset_code: str | None = None
     matrix_offset: bool = False
+    unlabelled: tuple[str, ...] = ()
 
     @property
     def xlevels(self) -> dict[str, list[str]]:
@@ -59,6 +61,7 @@ class FrameSpec:
             name: list(levels.labels)
             for name, levels in self.levels.items()
             if levels.kind != "logical" and name != self.terms.response_name
+            if name not in self.unlabelled
         }
 
     def frame_for(
@@ -88,6 +91,8 @@ class FrameSpec:
 
     def _conformed(self, name: str, value: Value) -> Value:
         levels = self.levels.get(name)
+        if name in self.unlabelled and isinstance(value, Factor):
+            return self._by_code(name, value)
         if isinstance(value, Block):
             if len(self.blocks.get(name, ())) == value.values.shape[1]:
                 return value
@@ -107,6 +112,26 @@ class FrameSpec:
             f"variable '{name}' was fitted with type {fitted}, "
             f"but type {kind_of(value)} was supplied"
         )
+
+    def _by_code(self, name: str, value: Factor) -> Value:
+        levels = self.levels.get(name)
+        if levels is None:
+            if not value.levels.ordered:
+                warn(
+                    f"R did not save the levels of {name}, so as in R they are numbered by the new "
+                    "data; give an ordered Categorical with all the levels of the training data",
+                    RDefectWarning,
+                )
+            return value.numeric()
+        if len(levels) != len(value.levels) and name in self.terms.used_names:
+            raise DataError(
+                f"R did not save the levels of {name}: give a Categorical with the "
+                f"{len(levels)} levels of the training data, in their order"
+            )
+        unnamed = [label for label in value.levels.labels if label not in levels.labels]
+        if len(unnamed) == levels.labels.count(""):  # all but the baseline are known after all
+            value = value.recode(Levels(tuple(label or unnamed[0] for label in levels.labels)))
+        return Factor(np.minimum(value.codes, len(levels) - 1), levels)
 
 
 @dataclass(frozen=True, eq=False)

@@ -124,8 +124,13 @@ def _products(bases: Sequence[Floats], coefs: Sequence[_Recurrence] | None) -> B
         for basis, degree in zip(bases, degrees):
             if degree:
                 column *= basis[:, degree - 1]
-    names = tuple(".".join(map(str, degrees)) for degrees in combinations)
+    names = polynomial_suffixes(len(bases), bases[0].shape[1])
     return Block(values, names, constants=None if coefs is None else {"coefs": tuple(coefs)})
+
+
+def polynomial_suffixes(count: int, degree: int) -> tuple[str, ...]:
+    """The names of the columns that ``poly`` makes of ``count`` variables."""
+    return tuple(".".join(map(str, degrees)) for degrees in _degrees(count, degree))[1:]
 
 
 def _degrees(count: int, total: int) -> Iterator[tuple[int, ...]]:

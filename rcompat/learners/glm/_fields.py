@@ -66,6 +66,7 @@ class GlmFields:
     _rows: Rows
     _source: FormulaSource | None = None
     _fitted_null_deviance: float | None = None
+    _saved_aic: float | None = None  # R's own, since it may not have kept the numbers of trials
 
     method = "glm.fit"
 
@@ -157,6 +158,8 @@ class GlmFields:
     @cached_property
     def aic(self) -> float:
         """NaN in a quasi family. An estimated dispersion counts as a parameter."""
+        if self._saved_aic is not None:
+            return self._saved_aic
         data = self._y, self._solution.mu, self._prior, self._trials
         parameters = self.rank + math.isnan(self.family.dispersion)
         return 2 * parameters - 2 * log_likelihood(self.family.family, *data, self.deviance)

@@ -7,7 +7,7 @@ from typing import Self
 
 from ...base._call import Model
 from ...base._storage import record
-from ...base._types import Floats
+from ...base._types import Floats, Ints
 from ...formula import Rows, Terms
 from ._inputs import Columns
 from ._machine import Machine
@@ -21,6 +21,8 @@ class FittedRows:
     rows: Rows
     points: Points | None
     decisions: Floats | None = None
+    #: Class codes or numbers, of a model that R saved without its decision values.
+    outcomes: Floats | Ints | None = None
 
 
 class MachineModel(Model):

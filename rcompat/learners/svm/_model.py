@@ -133,7 +133,9 @@ class SvmModel(MachineModel):
     @cached_property
     def decision_values(self) -> pd.DataFrame | None:
         known = self._decided()
-        return known and known.rows.table(known.decisions, self._pair_names(), pad=False)
+        if known is None or known.decisions is None:
+            return None
+        return known.rows.table(known.decisions, self._pair_names(), pad=False)
 
     @cached_property
     def residuals(self) -> pd.Series | None:
@@ -223,7 +225,11 @@ class SvmModel(MachineModel):
 
     def _fitted_values(self, pad: bool | None) -> pd.Series | None:
         known = self._decided()
-        return known and self._predicted(known.decisions, None, known.rows, pad)
+        if known is None or known.outcomes is None:
+            return known and self._predicted(known.decisions, None, known.rows, pad)
+        if self._levels is None:
+            return known.rows.series(known.outcomes, pad)
+        return known.rows.factor(known.outcomes, self._levels, pad)
 
     def _residuals(self, pad: bool | None) -> pd.Series | None:
         known, values = self._decided(), self.fitted
