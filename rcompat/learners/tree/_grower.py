@@ -248,6 +248,7 @@ def _scratch(level_counts: Ints, rows: int, classes: int) -> Scratch:
         found=found,
         found_directions=np.empty(ends[-1], np.int8),
         present=np.empty(classes, np.int64),
+        class_masses=np.empty(classes),
         low=np.empty(classes),
         high=np.empty(classes),
         ranked=np.empty(most_levels, np.int64),

@@ -118,6 +118,7 @@ class Scratch(NamedTuple):
     found_directions: Ints
     # One for each class.
     present: Ints
+    class_masses: Floats
     low: Floats
     high: Floats
     # One, or one row, for each level of a factor.

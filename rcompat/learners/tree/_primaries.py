@@ -11,7 +11,7 @@ from ._classes import best_class_cut, best_class_grouping
 from ._layout import ANOVA, GINI, Inputs, Rules, Scratch, Target
 from ._numbers import best_number_cut, best_number_grouping
 from ._order import is_constant, midpoint, select_usable
-from ._screen import estimate_by_classes, estimate_by_means, prepare, sum_centred
+from ._screen import estimate_by_classes, estimate_by_means, prepare, sum_centred, sum_class_masses
 
 #: An improvement this far below the fit's largest counts as rounding error.
 _NEGLIGIBLE = 1e-10
@@ -33,6 +33,8 @@ def find_primaries(
     stop, edge = start + node.size, max(rules.minbucket, 1)
     total, mass, margin = prepare(target, scratch, order[0, start:stop], node, rules.minbucket)
     screened = margin < np.inf
+    if len(present) > 2:
+        sum_class_masses(order[0, start:stop], target, present, scratch.class_masses)
     # The first round estimates each numeric predictor; the second scores those that may be kept.
     bar = -np.inf
     for exactly in range(0 if screened and rules.skips_losers else 1, 2):
@@ -47,7 +49,7 @@ def find_primaries(
                 continue
             if node.size > _LARGE_NODE:
                 check_interrupt()
-            entries, totals = order[variable, start:stop], (total, mass)
+            entries = order[variable, start:stop]
             if inputs.incomplete[variable] or rules.some_weightless:
                 usable = select_usable(entries, target.weight, 0.0, scratch.spare)
                 entries = scratch.spare[:usable]
@@ -58,9 +60,7 @@ def find_primaries(
 
             least_gain = -np.inf
             if screened and not levels and (not exactly or target.criterion == GINI):
-                if len(entries) < node.size:
-                    totals = sum_centred(entries, scratch.centred, target.mass)
-                estimate = _estimate(target, scratch, entries, present, totals, node.risk, edge)
+                estimate = _estimate(target, scratch, entries, present, (total, mass), node, edge)
                 scratch.estimates[variable], least_gain = estimate, estimate - 2 * margin
             if exactly:
                 improve = _search(
@@ -86,12 +86,19 @@ def _estimate(
     entries: Ints,
     present: Ints,
     totals: tuple[float, float],
-    risk: float,
+    node: Any,
     edge: int,
 ) -> float:
+    """A predictor's best gain. The node's totals serve unless some of its rows are left out."""
     if len(present) > 2:
-        return estimate_by_classes(entries, target, scratch, present, edge)
-    scale = 1 / risk if target.criterion == ANOVA else 2.0
+        masses = scratch.class_masses
+        if len(entries) < node.size:
+            masses = scratch.high
+            sum_class_masses(entries, target, present, masses)
+        return estimate_by_classes(entries, target, scratch, present, masses, edge)
+    if len(entries) < node.size:
+        totals = sum_centred(entries, scratch.centred, target.mass)
+    scale = 1 / node.risk if target.criterion == ANOVA else 2.0
     return estimate_by_means(
         entries, scratch.centred, target.mass, totals, scale, edge, scratch.gains
     )

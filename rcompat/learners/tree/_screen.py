@@ -93,18 +93,23 @@ def estimate_by_means(
 
 
 @inner
-def estimate_by_classes(
-    entries: Ints, target: Target, scratch: Scratch, present: Ints, edge: int
-) -> float:
-    """The Gini gain of the cut after each entry, from running sums of squares; the best."""
-    low, totals, gains = scratch.low, scratch.high, scratch.gains
+def sum_class_masses(entries: Ints, target: Target, present: Ints, totals: Floats) -> None:
     for label in present:
-        low[label] = totals[label] = 0.0
+        totals[label] = 0.0
     for place in range(len(entries)):
         row = entries[place] & ROW
         totals[target.label[row] & ROW] += target.mass[row]
+
+
+@inner
+def estimate_by_classes(
+    entries: Ints, target: Target, scratch: Scratch, present: Ints, totals: Floats, edge: int
+) -> float:
+    """The Gini gain of the cut after each entry, from running sums of squares; the best."""
+    low, gains = scratch.low, scratch.gains
     total_mass, total_squares = 0.0, 0.0
     for label in present:
+        low[label] = 0.0
         total_mass += totals[label]
         total_squares += totals[label] * totals[label]
 
