@@ -320,7 +320,10 @@ CASES = {
         ],
     ),
     "margin of counts": Case(
-        rc.margin, pd.DataFrame({"b": [3.0, 1.0, 4.0], "a": [4.0, 6.0, 3.0]}), ["a", "b", "b"]
+        rc.margin,
+        pd.DataFrame({"b": [3.0, 1.0, 4.0], "a": [4.0, 6.0, 3.0]}),
+        ["a", "b", "b"],
+        needs_r="4.5",  # the older package does not register the method
     ),
     "na_roughfix of a frame": Case(rc.na_roughfix, holed_models),
     "na_roughfix of a matrix": Case(rc.na_roughfix, holed.to_numpy()),
