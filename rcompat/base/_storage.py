@@ -52,12 +52,25 @@ def _get_state(self: Any) -> dict[str, Any]:
 
 
 def _set_state(self: Any, state: dict[str, Any]) -> None:
+    _restore_fields(self, _checked_fields(state))
+
+
+def attributes_state(value: Any) -> dict[str, Any]:
+    """The stored form of an object whose attributes are not fixed, such as an estimator."""
+    return {"format": FORMAT_VERSION, "fields": {k: _encode(v) for k, v in vars(value).items()}}
+
+
+def restore_attributes(target: Any, state: dict[str, Any]) -> None:
+    vars(target).update({name: _decode(value) for name, value in _checked_fields(state).items()})
+
+
+def _checked_fields(state: dict[str, Any]) -> dict[str, Any]:
     if state["format"] > FORMAT_VERSION:
         raise ReadError(
             f"this model was stored in format {state['format']}, but this rcompat reads formats "
             f"up to {FORMAT_VERSION}; upgrade rcompat"
         )
-    _restore_fields(self, state["fields"])
+    return state["fields"]
 
 
 def _encode_fields(value: Any) -> dict[str, Any]:

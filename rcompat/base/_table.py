@@ -101,7 +101,9 @@ def as_table(data: Any, name: str = "data") -> Table:
 
 def is_table(data: Any) -> bool:
     """Whether R would see a data frame rather than a matrix or a vector."""
-    return isinstance(data, Table | pd.DataFrame | Mapping) or _is_foreign_table(data)
+    if isinstance(data, Mapping):
+        return not hasattr(data, "toarray")  # SciPy's dok format is a dict too
+    return isinstance(data, Table | pd.DataFrame) or _is_foreign_table(data)
 
 
 def _is_foreign_table(data: Any) -> bool:

@@ -1,0 +1,22 @@
+#!/usr/bin/env bash
+# Installs rcompat into a clean venv outside the checkout, with no R in reach, and uses it there.
+# Usage: scripts/check_install.sh PYTHON wheel|git      (git installs what is committed)
+set -euo pipefail
+checkout=$(cd "$(dirname "$0")/.." && pwd)
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+
+"$1" -m venv "$work/venv"
+cd "$work"
+pip=(venv/bin/python -m pip --quiet --disable-pip-version-check)
+if [ "$2" = wheel ]; then
+    "${pip[@]}" wheel --no-deps --wheel-dir dist "$checkout"
+    "${pip[@]}" install --no-compile dist/rcompat-*.whl
+else
+    "${pip[@]}" install --no-compile "git+file://$checkout"
+fi
+
+without_r() { env -i HOME="$work" LANG=C.UTF-8 PATH="$work/venv/bin" "$@"; }
+without_r parity bench --repeats 1 --out run
+test -s run/report.html
+without_r python "$checkout/scripts/predict_from_saved_model.py"
