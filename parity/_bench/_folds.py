@@ -49,7 +49,7 @@ def given_folds(problem: Problem, given: Any, kept: Ints, seed: int) -> Folds:
     counts = {len(repeat.levels) for repeat in coded}
     if len(counts) > 1 or min(counts) < 2 or any((repeat.codes < 0).any() for repeat in coded):
         raise InputError(
-            f"{problem.name}: 'folds' must have no NA, and the same two or more folds in each repeat"
+            f"{problem.name}: 'folds' needs two or more folds, as many in each repeat, and no NA"
         )
     with seeded(seed):
         seeds = np.array([draw_task_seeds(len(repeat.levels)) for repeat in coded])
@@ -70,7 +70,7 @@ def _checked(problem: Problem, folds: Folds) -> Folds:
             if (holding == holding[0]).all():
                 raise InputError(
                     f"{problem.name}: class {name!r} is too rare for the folds: it has "
-                    f"{len(holding)} row{'s' * (len(holding) > 1)}, and fold {holding[0]} of repeat "
-                    f"{repeat} leaves none to train on. Merge it with another class or remove it."
+                    f"{len(holding)} row{'s' * (len(holding) > 1)}, and fold {holding[0]} of "
+                    f"repeat {repeat} leaves none to train on. Merge it with another, or remove it."
                 )
     return folds

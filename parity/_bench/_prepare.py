@@ -119,14 +119,14 @@ def _checked(
             raise InputError(
                 f"{dataset}: a class of {name} has an empty name; make it NA or name it"
             )
-        distinct = np.count_nonzero(column.counts())
+        distinct = int(np.count_nonzero(column.counts()))
         if distinct >= _FEWEST_LEVELS_OF_AN_IDENTIFIER and distinct > len(column) / 2:
             fix = (
                 "" if is_response else f"; leave it out with '- {quote_name(name)}' in the formula"
             )
             raise InputError(
-                f"{dataset}: {name} would be a factor with {distinct} levels in {len(column)} rows, "
-                f"so it looks like an identifier or free text{fix}"
+                f"{dataset}: {name} would be a factor with {distinct} levels in {len(column)} "
+                f"rows, so it looks like an identifier or free text{fix}"
             )
     else:
         if np.isinf(column).any():

@@ -18,6 +18,8 @@ from rcompat.formula import build_frame, design_matrix
 from ._compiling import CompileWatch
 from ._tasks import DONE, FAILED, LOST, Outcome, Point, Problem, Task, outcome_of
 
+_NETWORK_SETTINGS: Point = {"trace": False, "MaxNWts": 10000}
+
 
 def run_task(task: Task, announce_compiling: bool = False) -> Outcome:
     learner = task.key.learner
@@ -100,7 +102,7 @@ class _Split:
             self._data.problem.response[self._new],
         )
         if isinstance(truth, Factor):
-            return np.count_nonzero(values != truth.codes)
+            return int(np.count_nonzero(values != truth.codes))
         return np.nan_to_num(r_sum((values - truth) ** 2), nan=np.inf, posinf=np.inf)
 
     @cached_property
@@ -137,16 +139,14 @@ class _Split:
 
 def _nnet(split: _Split, point: Point) -> Any:
     train, test = split.standardised_tables
-    fixed: Point = {"trace": False, "MaxNWts": 10000} | (
-        {} if split.classifies else {"linout": True}
-    )
+    fixed = _NETWORK_SETTINGS | ({} if split.classifies else {"linout": True})
     fit = rc.nnet("y ~ .", train, **fixed | point)
     return fit.predict(test, type="class" if split.classifies else "raw")
 
 
 def _multinom(split: _Split, point: Point) -> Any:
     train, test = split.standardised_tables
-    return rc.multinom("y ~ .", train, **{"trace": False, "MaxNWts": 10000} | point).predict(test)
+    return rc.multinom("y ~ .", train, **_NETWORK_SETTINGS | point).predict(test)
 
 
 def _lvq(split: _Split, point: Point) -> Any:
@@ -169,7 +169,8 @@ def _glm(split: _Split, point: Point) -> Any:
 
 
 def _rpart(split: _Split, point: Point) -> Any:
-    fit = rc.rpart(split.formula, split.train, **{"xval": 0} | point)
+    fixed: Point = {"xval": 0}
+    fit = rc.rpart(split.formula, split.train, **fixed | point)
     return fit.predict(split.test, type="class" if split.classifies else "vector")
 
 

@@ -24,7 +24,7 @@ def task_digest(task: Task) -> str:
 
 
 def read_recording() -> dict[str, Any]:
-    """``versions``, and under ``tasks`` each task's status, failure, parameters, error and digest."""
+    """``versions``, and ``tasks``: by `task_digest`, the columns that R gave in tasks.csv."""
     return json.loads(gzip.decompress(PATH.read_bytes()))
 
 

@@ -42,7 +42,7 @@ class Benchmark:
 
     @cached_property
     def agreement(self) -> pd.DataFrame:
-        """For each task: its state, how many labels are identical, and the first row that is not."""
+        """For each task: its state, the count of identical labels, and the first other row."""
         found = agreements(self.predictions, self.tasks) if self._compares else ()
         columns = [field.name for field in fields(TaskAgreement)]
         return pd.DataFrame(map(asdict, found), columns=columns).astype({"row": "Int64"})

@@ -24,7 +24,7 @@ Runner = Callable[[Iterable[Callable[[], Any]]], Iterator[Any]]
 
 @contextlib.contextmanager
 def workers(jobs: int | None, scheduler: str | None) -> Iterator[Runner]:
-    """All cores unless ``jobs`` is given. Each worker's BLAS has one thread, and so the same bits."""
+    """All cores unless ``jobs`` is given. Each BLAS has one thread, and so the same bits."""
     with contextlib.ExitStack() as stack:
         if scheduler is None:
             stack.enter_context(joblib.parallel_config("loky", inner_max_num_threads=1))

@@ -39,7 +39,7 @@ class RunFolder:
 
     def finished_outcomes(self) -> dict[Key, Outcome]:
         """What earlier attempts left. Lost tasks get another try."""
-        outcomes = []
+        outcomes: list[Outcome] = []
         if (self._path / TASKS).exists():
             earlier = _read_tables(self._path, self.manifest)
             outcomes += outcomes_in(earlier.predictions, earlier.tasks)

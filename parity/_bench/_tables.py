@@ -61,7 +61,13 @@ def outcomes_in(predictions: pd.DataFrame, tasks: pd.DataFrame) -> Iterator[Outc
     for task in tasks[tasks["engine"] != RECORDED].to_dict("records"):
         key = Key(*(task[name] for name in KEYS))
         own = positions.get(key, [])
-        details = (task[name] for name in ("seed", "status", "failure", "parameters", "seconds"))
+        details = {
+            name: task[name] for name in ("seed", "status", "failure", "parameters", "seconds")
+        }
         yield Outcome(
-            key, *details, rows[own].tolist(), truth[own].tolist(), predicted[own].tolist()
+            key,
+            **details,
+            rows=rows[own].tolist(),
+            truth=truth[own].tolist(),
+            predictions=predicted[own].tolist(),
         )

@@ -15,8 +15,8 @@ class Probe:
     """One question, put to both sides.
 
     ``r`` is R code that sees ``fit``, ``newdata``, the call's bulky arguments by their Python names
-    (``data``, ``x``) and the packages' exports. ``python`` takes ``fit`` and ``newdata``. The value,
-    whatever is printed, a failure and the stream's position are compared.
+    (``data``, ``x``) and the packages' exports. ``python`` takes ``fit`` and ``newdata``. The
+    value, whatever is printed, a failure and the stream's position are compared.
 
     Values compare in R's terms: a dict or an object with a list, a DataFrame with a matrix or data
     frame, None with NULL. Levels and column names count; so do the names in a Series' or

@@ -78,7 +78,7 @@ def _data_columns(names: list[str], header: int, body: list[Line], notes: list[s
     for place in kept:
         if not names[place]:
             raise InputError(
-                f"column {place + 1} has no name in the header (line {header}). Name it or, if that "
-                "line is a title, remove the line."
+                f"column {place + 1} has no name in the header (line {header}). Name it or, if "
+                "that line is a title, remove the line."
             )
     return kept

@@ -16,6 +16,7 @@ from ._types import Floats, Ints
 LARGEST_COUNT = 2**31 - 1
 #: No single result or work array may be larger, so that an absurd size fails at once.
 LARGEST_ARRAY_BYTES = 16 * 2**30
+_NUMBER_TYPES: Any = (float, int, numbers.Real, np.bool_)  # the common ones are tested faster
 
 
 def match_option(value: Any, options: Iterable[str], name: str) -> str:
@@ -49,7 +50,7 @@ def number(
     """One number within limits. ``above`` is a lower limit that is itself excluded."""
     if isinstance(value, np.ndarray) and value.size == 1:
         value = value.item()  # runif(1) and sample(n, 1) are scalars to an R user
-    if not isinstance(value, float | int | numbers.Real | np.bool_) or value != value:
+    if not isinstance(value, _NUMBER_TYPES) or value != value:
         raise ArgumentError(f"'{name}' must be a single number, not {value!r}")
     if finite and not -1.8e308 < value < 1.8e308:
         raise ArgumentError(f"'{name}' must be finite")

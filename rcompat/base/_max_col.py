@@ -35,7 +35,7 @@ def max_col(m: Any, ties_method: str = "random") -> Any:
 
 def largest_columns(values: Floats) -> Ints:
     """``max.col(values) - 1`` with random ties, and -1 (a factor's NA code) for incomplete rows."""
-    return _break_ties_at_random(stream(), np.require(values, np.float64, "CW"))
+    return _break_ties_at_random(stream(), np.require(values, np.float64, ["C", "W"]))
 
 
 @kernel

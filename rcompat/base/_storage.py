@@ -8,7 +8,7 @@ of the format: a new field needs a default, and any other change needs a migrati
 import dataclasses
 import sys
 from collections.abc import Callable
-from typing import Any, TypeVar, dataclass_transform
+from typing import Any, Literal, TypeVar, dataclass_transform
 
 import numpy as np
 import pandas as pd
@@ -102,7 +102,7 @@ def _encode(value: Any) -> Any:
     if isinstance(value, np.ndarray):
         if value.dtype == object:
             return ("objects", value.shape, [_encode(item) for item in value.ravel()])
-        order = "F" if np.isfortran(value) else "C"
+        order: Literal["C", "F"] = "F" if np.isfortran(value) else "C"
         dtype = value.dtype.descr if value.dtype.names else value.dtype.str
         return ("array", dtype, value.shape, order, value.tobytes(order))
     if hasattr(value, "tocsr"):

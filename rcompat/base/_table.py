@@ -170,8 +170,8 @@ def numeric_matrix(x: Any, name: str = "x") -> Matrix:
         raise DataError(f"'{name}' is sparse; this function needs a dense matrix")
     nested = isinstance(x, list | tuple) and len(x) > 0 and np.ndim(x[0]) > 0
     if not nested and len(getattr(x, "shape", ())) != 2:
-        column = _numbers(as_column(x, name), f"'{name}'")
-        return Matrix(column.reshape(-1, 1), None, index_of(x))
+        vector = _numbers(as_column(x, name), f"'{name}'")
+        return Matrix(vector.reshape(-1, 1), None, index_of(x))
     array = np.array(x, dtype=object) if nested else np.asanyarray(x)
     if array.ndim != 2:
         raise DataError(f"the rows of '{name}' must be vectors of one length")

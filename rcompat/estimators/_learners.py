@@ -108,7 +108,7 @@ class SvmClassifier(Classifier, _Svm):
         return self._in_class_order(np.asarray(table)[:, np.argsort(self.model_.labels)])
 
     def decision_function(self, X: Any) -> Floats:
-        """With two classes, R's decision value, signed for ``classes_[1]``; else each class's votes."""
+        """R's decision value, signed for ``classes_[1]``; with more classes, their votes."""
         with self._predicting(X) as data:
             values = np.asarray(self.model_.predict(data, decision_values=True).decision_values)
         classes = self._class_of_level[np.asarray(self.model_.labels) - 1]  # by first appearance

@@ -16,9 +16,18 @@ pytestmark = pytest.mark.filterwarnings("ignore::rcompat.RCompatWarning")
 
 # Each estimator, with the R code that must give its predictions.
 IN_R = [
-    (est.NnetClassifier(size=3, decay=0.1, trace=False), "predict(nnet(f, d, size=3, decay=0.1, trace=FALSE), d, type='class')"),
-    (est.NnetRegressor(size=3, decay=0.1, trace=False), "predict(nnet(f, d, size=3, decay=0.1, trace=FALSE, linout=TRUE), d)"),
-    (est.LvqClassifier(k=1), "x <- model.matrix(f, d)[, -1]; lvqtest(lvq1(x, d$y, lvqinit(x, d$y, k=1)), x)"),
+    (
+        est.NnetClassifier(size=3, decay=0.1, trace=False),
+        "predict(nnet(f, d, size=3, decay=0.1, trace=FALSE), d, type='class')",
+    ),
+    (
+        est.NnetRegressor(size=3, decay=0.1, trace=False),
+        "predict(nnet(f, d, size=3, decay=0.1, trace=FALSE, linout=TRUE), d)",
+    ),
+    (
+        est.LvqClassifier(k=1),
+        "x <- model.matrix(f, d)[, -1]; lvqtest(lvq1(x, d$y, lvqinit(x, d$y, k=1)), x)",
+    ),
     (est.SvmClassifier(cost=2), "predict(svm(f, d, cost=2), d)"),
     (est.SvmRegressor(), "predict(svm(f, d), d)"),
     (est.BaggingClassifier(nbagg=7), "predict(bagging(f, d, nbagg=7), d)"),
@@ -30,7 +39,7 @@ IN_R = [
     (est.GlmRegressor(), "fitted(glm(f, gaussian, d))"),
     (est.RpartClassifier(minbucket=3), "predict(rpart(f, d, minbucket=3), d, type='class')"),
     (est.RpartRegressor(minbucket=3), "predict(rpart(f, d, minbucket=3), d)"),
-]  # fmt: skip
+]
 PACKAGES = ["nnet", "class", "e1071", "ipred", "randomForest", "MASS", "rpart"]
 
 

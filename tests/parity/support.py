@@ -66,7 +66,7 @@ def assert_agrees(function, /, *args, **kwargs):
 
 
 def r_eval(code, packages=(), **variables):
-    """The value of R code, as `describe` in values.R gives it: see its "values", "names" and so on."""
+    """The value of R code, as `describe` in values.R gives it: "values", "names" and so on."""
     nodes = {name: to_r(value) for name, value in variables.items()}
     return r_session().call("evaluate", R_SECONDS, text=code, packages=packages, variables=nodes)
 

@@ -19,7 +19,8 @@ vapply(formals(%s), function(default) {
   if (is.call(default) && identical(default[[1]], quote(c)) && is.character(default[[2]])) {
     default <- default[[2]]
   }
-  value <- if (!length(all.vars(default))) tryCatch(eval(default, baseenv()), error = function(e) NULL)
+  value <- if (!length(all.vars(default))) try(eval(default, baseenv()), silent = TRUE)
+  if (inherits(value, "try-error")) value <- NULL
   if (is.null(default)) "NULL" else if (!is.atomic(value) || length(value) != 1) NA_character_
   else if (is.numeric(value)) sprintf("%%.17g", as.double(value)) else as.character(value)
 }, "")

@@ -229,7 +229,7 @@ class SvmModel(MachineModel):
             return known and self._predicted(known.decisions, None, known.rows, pad)
         if self._levels is None:
             return known.rows.series(known.outcomes, pad)
-        return known.rows.factor(known.outcomes, self._levels, pad)
+        return known.rows.factor(known.outcomes.astype(np.int32), self._levels, pad)
 
     def _residuals(self, pad: bool | None) -> pd.Series | None:
         known, values = self._decided(), self.fitted
