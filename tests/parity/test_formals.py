@@ -73,6 +73,9 @@ def mismatches(function, counterpart):
 @pytest.mark.parametrize("function, counterpart", list(mirrored()))
 def test_signature_is_rs(function, counterpart):
     exceptions = set(counterpart.exceptions) if counterpart else set()
+    rows = [line for line in DIFFERENCES.read_text().splitlines() if line.startswith("|")]
+    for name in exceptions:
+        assert any(f"`{function.__name__}`" in row and f"`{name}`" in row for row in rows)
     differing = mismatches(function, counterpart)
     if r_is_at_least("4.5"):
         assert differing == exceptions

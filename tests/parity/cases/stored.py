@@ -1,0 +1,43 @@
+"""One small fit of each model class. tests/stored holds their pickles, so these never change."""
+
+import rcompat as rc
+from tests.parity.support import Case
+
+iris = rc.datasets.load("iris").iloc[::3]
+cars = rc.datasets.load("mtcars")
+breaks = rc.datasets.load("warpbreaks")
+x, species = iris.iloc[:, :4], iris["Species"]
+cv = {"sampling": "cross", "cross": 3}
+
+CASES = {
+    "AdaBoost": Case(rc.adaboost, "wool ~ .", breaks, n_rounds=3),
+    "Bagging": Case(rc.bagging, "Species ~ .", iris, nbagg=3),
+    "BootstrapEstimates": Case(
+        rc.errorest,
+        "Species ~ .",
+        iris,
+        model=rc.svm,
+        estimator=["boot", "632plus"],
+        est_para=rc.control_errorest(nboot=3),
+    ),
+    "Codebook": Case(rc.lvqinit, x, species, 6),
+    "ErrorEstimate": Case(rc.errorest, "mpg ~ wt", cars, model=rc.rpart),
+    "GBMModel": Case(rc.gbm, "breaks ~ .", "gaussian", breaks, n_trees=5, n_minobsinnode=3),
+    "Glm": Case(rc.glm, "breaks ~ wool * tension", rc.poisson(link="sqrt"), breaks),
+    "KsvmModel": Case(rc.ksvm, "Species ~ .", iris),
+    "LDAModel": Case(rc.lda, "Species ~ poly(Sepal.Length, 2) + scale(Petal.Width)", iris),
+    "Multinom": Case(rc.multinom, "tension ~ .", breaks, trace=False),
+    "Nnet": Case(rc.nnet, "Species ~ .", iris, size=2, maxit=20, trace=False),
+    "RandomForest": Case(rc.randomForest, "Species ~ .", iris, ntree=5, importance=True),
+    "Rpart": Case(rc.rpart, "breaks ~ .", breaks),
+    "SOMModel": Case(rc.batchSOM, x, rc.somgrid(2, 2), [1.5, 1, 0]),
+    "SvmModel": Case(rc.svm, "Species ~ .", iris, probability=True),
+    "Tuning": Case(
+        rc.tune,
+        rc.svm,
+        "mpg ~ wt",
+        data=cars,
+        ranges={"cost": [1, 4]},
+        tunecontrol=rc.tune_control(**cv),
+    ),
+}
