@@ -7,10 +7,10 @@ from typing import Any
 
 import pandas as pd
 
-from .._compare._tolerances import NUMERICAL, PREDICTION_TOLERANCES
+from .._compare._tolerances import NUMERICAL
 from ._recording import labels_digest
 from ._tables import KEYS, outcomes_in
-from ._tasks import DONE, FAILED, LOST, PYTHON, RECORDED, Key, Outcome
+from ._tasks import DONE, FAILED, LOST, PYTHON, RECORDED, Key, Outcome, R
 
 SAME, BOTH_FAILED, DIFFERENT, UNVERIFIED = "same", "both failed", "different", "unverified"
 
@@ -38,7 +38,7 @@ def agreements(predictions: pd.DataFrame, tasks: pd.DataFrame) -> Iterator[TaskA
         for task in tasks[tasks["engine"] == RECORDED].to_dict("records")
     }
     for task in dict.fromkeys(key[1:] for key in outcomes):
-        python, r = (outcomes.get(Key(engine, *task)) for engine in (PYTHON, "r"))
+        python, r = (outcomes.get(Key(engine, *task)) for engine in (PYTHON, R))
         if python is not None and task in recorded:
             yield _against_recording(python, recorded[task])
         elif python is None or r is None:
@@ -63,8 +63,7 @@ def _by_status(python: Outcome, r_status: str, r_failure: str) -> TaskAgreement 
 def _by_row(python: Outcome, r: Outcome) -> TaskAgreement:
     ours, theirs = dict(zip(python.rows, python.predictions)), dict(zip(r.rows, r.predictions))
     numbers = (abs(x) for x in r.predictions if isinstance(x, float) and math.isfinite(x))
-    tolerance = PREDICTION_TOLERANCES.get(python.key.learner, NUMERICAL)
-    margin = tolerance.limit * max(numbers, default=0.0)
+    margin = NUMERICAL.limit * max(numbers, default=0.0)
     rows = sorted(ours.keys() | theirs.keys())
     unlike = [
         row

@@ -46,6 +46,3 @@ PSEUDO_INVERSE = Tolerance(
     "multinom's vcov inverts singular values down to 1.5e-8 of the largest, which magnifies the "
     "rounding of R's LAPACK as much. It applies only to condition numbers above 1e4.",
 )
-
-#: For the benchmark's regression predictions, by learner; NUMERICAL for those not listed.
-PREDICTION_TOLERANCES: dict[str, Tolerance] = {}
