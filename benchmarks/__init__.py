@@ -1,0 +1,1 @@
+"""rcompat's speed, start-up and scale, beside R and its peers: ``python -m benchmarks``."""

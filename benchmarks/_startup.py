@@ -1,0 +1,56 @@
+"""Imports, the first fit from Numba's cache, and the cold compile."""
+
+import os
+import resource
+import subprocess
+import sys
+import tempfile
+from collections.abc import Sequence
+from unittest import mock
+
+from ._fresh import first_run_seconds, in_fresh_process
+from ._tables import print_header, print_row, verdict
+
+_IMPORT_LIMIT, _FIRST_FIT_LIMIT, _COMPILE_LIMIT = 0.3, 1, 15
+_TIMED_IMPORT = """
+import time, numpy, pandas, numba
+start = time.process_time()
+import rcompat
+print(time.process_time() - start)
+"""
+
+
+def report_startup(learners: Sequence[str], repeats: int) -> None:
+    print_header("Start-up, in CPU seconds", "Step", "Seconds", "Demand")
+    seconds = min(float(_python("-c", _TIMED_IMPORT).stdout) for _ in range(repeats))
+    print_row("`import rcompat`, after NumPy, pandas and Numba", *_within(seconds, _IMPORT_LIMIT))
+    seconds = min(_help_seconds() for _ in range(repeats))
+    imports = _python("-X", "importtime", "-m", "parity", "--help").stderr
+    print_row("`parity --help`", f"{seconds:.2f}", f"no Numba: {verdict('numba' not in imports)}")
+
+    print_header(
+        "The first fit and prediction, in CPU seconds",
+        *("Learner", "From the cache", "Demand", "Cold compile", "Demand"),
+    )
+    for name in learners:
+        with (
+            tempfile.TemporaryDirectory() as cache,
+            mock.patch.dict(os.environ, NUMBA_CACHE_DIR=cache),
+        ):
+            cold, cached = (in_fresh_process(first_run_seconds, name) for _ in range(2))
+        print_row(name, *_within(cached, _FIRST_FIT_LIMIT), *_within(cold, _COMPILE_LIMIT))
+
+
+def _within(seconds: float, limit: float) -> tuple[str, str]:
+    return f"{seconds:.2f}", f"{limit}: {verdict(seconds <= limit)}"
+
+
+def _python(*arguments: str) -> subprocess.CompletedProcess[str]:
+    return subprocess.run([sys.executable, *arguments], capture_output=True, text=True, check=True)
+
+
+def _help_seconds() -> float:
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    _python("-m", "parity", "--help")
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
