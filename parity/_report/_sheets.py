@@ -41,7 +41,7 @@ def error_sheet(result: Benchmark, engine: str, statistic: str) -> Sheet:
         return error_text(cell[f"{statistic}_error"], data) + star + beside
 
     footnotes = [
-        f"* {dataset}, {learner}: {cell[kind]} of {cell['tasks']} tasks {verb}, and left out."
+        f"* {dataset}, {learner}: {cell[kind]} of {cell['tasks']} tasks {verb} (not counted)."
         for (dataset, learner), cell in cells.items()
         for kind, verb in (("failed", "failed"), ("lost", "lost"))
         if cell[kind]
