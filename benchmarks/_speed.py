@@ -76,7 +76,7 @@ def _clocks(name: str, split: Split, r_side: RSide) -> dict[str, Callable[[], fl
     prepared = workload.prepare(split)
     r_side.session.require(workload.package)
     r_side.hold(prepared)
-    runs = {
+    runs: dict[str, Callable[[], object]] = {
         "rcompat": partial(workload.run, Inputs.of(prepared), workload.effort),
         **python_peers(name, Inputs.of(split.coded()), workload.effort),
     }

@@ -97,7 +97,7 @@ def _glm(data: Inputs, _: int) -> Any:
     return fit.predict(data.test, type="response")
 
 
-def _rpart(data: Inputs, _: int, **control: float) -> Any:
+def _rpart(data: Inputs, _: int, **control: Any) -> Any:
     fit = rc.rpart("y ~ .", data.train, **control)
     return fit.predict(data.test, type="class" if data.classes else "vector")
 
