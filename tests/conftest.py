@@ -1,11 +1,14 @@
 import functools
 import os
+import signal
 
 import pytest
 from hypothesis import HealthCheck, Phase, settings
 
 os.environ.setdefault("MPLBACKEND", "Agg")
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+# A background job inherits an ignored SIGINT, under which the tests of Ctrl-C would never end.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 _SEEDED = settings(
     derandomize=True,

@@ -186,7 +186,8 @@ def _checks(steps: list[Probe], ours: list[_Step], theirs: list[_Step], inputs: 
         if number < inputs and check.difference.size:
             same_inputs = False
             check = replace(check, note="rounding differs, which some fits magnify: see set_blas")
-        checks.append(check)
+        if number <= inputs or not (_is_blank(python) and _is_blank(r)):
+            checks.append(check)
         if number == inputs and (python.error is not None or r.error is not None):
             return checks
         if streams_agree and python.stream != r.stream:
@@ -195,6 +196,11 @@ def _checks(steps: list[Probe], ours: list[_Step], theirs: list[_Step], inputs: 
             where += "" if python.stream[1:] == r.stream[1:] else " of another block"
             checks.append(Check(f"stream after {probe.name}", Difference(math.inf, where)))
     return checks + [Check("stream position", Difference(), IDENTICAL.limit)] * streams_agree
+
+
+def _is_blank(step: _Step) -> bool:
+    """A field that this kind of model lacks on both sides is no evidence, and gets no row."""
+    return step.value is None and step.error is None and not step.output
 
 
 def _check(probe: Probe, python: _Step, r: _Step, same_inputs: bool) -> Check:

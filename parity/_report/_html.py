@@ -33,7 +33,10 @@ def summary_fragment(result: Benchmark) -> str:
     """The verdict and the main tables, for a notebook."""
     sheets = [error_sheet(result, engine, "mean") for engine in result._engines]
     sheets += [agreement_sheet(result)] if result._compares else []
-    return _TEMPLATES.get_template("fragment.html").render(result=result, sheets=sheets)
+    datasets = result.manifest["datasets"].items()
+    lines = [" ".join([data_line(name, data), *data["notes"]]) for name, data in datasets]
+    template = _TEMPLATES.get_template("fragment.html")
+    return template.render(result=result, sheets=sheets, lines=lines + result.manifest["notes"])
 
 
 def report_page(result: Benchmark) -> str:

@@ -32,14 +32,12 @@ FITS = {
 def test_ctrl_c_stops_a_fit(learner):
     FITS[learner](noise.head(50), 1)
     press = threading.Timer(0.5, os.kill, (os.getpid(), signal.SIGINT))
-    before = signal.signal(signal.SIGINT, signal.default_int_handler)
     try:
         with pytest.raises(KeyboardInterrupt):
             press.start()
             FITS[learner](noise, 10**6)
     finally:
         press.cancel()
-        signal.signal(signal.SIGINT, before)
 
 
 def run_python(code, **environment):
