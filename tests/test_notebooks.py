@@ -17,7 +17,6 @@ def notebook(request):
 
 
 @pytest.mark.live
-@pytest.mark.slow
 def test_notebook_runs(notebook, tmp_path, monkeypatch):
     monkeypatch.delenv("MPLBACKEND")  # the kernel then draws inline, as it does for a reader
     # With no folders to search, the only kernel is the running interpreter.
