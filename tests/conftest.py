@@ -55,6 +55,13 @@ def same_blas(request):
     set_blas(blas_of_live_r() if request.node.get_closest_marker("live") else "reference")
 
 
+@pytest.fixture(autouse=True)
+def repeatable_draws():
+    from rcompat import set_seed
+
+    set_seed(1)
+
+
 def pytest_runtest_setup(item):
     if item.get_closest_marker("live") and why_r_is_unavailable():
         (pytest.fail if item.config.getoption("require_r") else pytest.skip)(why_r_is_unavailable())

@@ -139,7 +139,7 @@ class _Split:
 
 def _nnet(split: _Split, point: Point) -> Any:
     train, test = split.standardised_tables
-    fixed = _NETWORK_SETTINGS | ({} if split.classifies else {"linout": True})
+    fixed: Point = _NETWORK_SETTINGS | ({} if split.classifies else {"linout": True})
     fit = rc.nnet("y ~ .", train, **fixed | point)
     return fit.predict(test, type="class" if split.classifies else "raw")
 

@@ -64,8 +64,8 @@ class RSession:
         require_r_and_rpy2()
         # A killed R leaves its temporary folder behind, so it gets one that we remove.
         self._scratch = tempfile.TemporaryDirectory(prefix="parity-r-")
-        log = Path(self._scratch.name, "console.log")
-        with log.open("wb") as console:
+        self._console = Path(self._scratch.name, "console.log")
+        with self._console.open("wb") as console:
             self._process = subprocess.Popen(
                 [sys.executable, "-P", str(Path(__file__).with_name("_worker.py"))],
                 stdin=subprocess.PIPE,
@@ -101,10 +101,12 @@ class RSession:
                 process.stdin.flush()
             return pickle.load(process.stdout)
         except (EOFError, OSError, pickle.UnpicklingError):
+            last_words = " ".join(self._console.read_text(errors="replace")[-300:].split())
             self.close()
             if expired.is_set():
                 raise RWorkerError(f"R gave no answer within {timeout:g} seconds") from None
-            raise RWorkerError(f"R crashed (exit status {process.returncode})") from None
+            crash = f"R crashed (exit status {process.returncode}) {last_words}"
+            raise RWorkerError(crash.strip()) from None
         except BaseException:
             self.close()  # its late answer would be taken for that of the next request
             raise

@@ -99,7 +99,8 @@ class _EmbeddedR:
             return [None if text is ri.NA_Character else text for text in value]
         if value.typeof != ri.RTYPES.REALSXP:
             value = ri.baseenv["as.double"](value)
-        return np.array(value.memoryview()).ravel("F") if len(value) else np.empty(0)
+        # Not `memoryview()`: rpy2's drops a reference to None, which in time aborts Python 3.11.
+        return np.array(value, dtype=float).ravel("F") if len(value) else np.empty(0)
 
 
 if __name__ == "__main__":

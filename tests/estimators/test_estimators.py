@@ -53,6 +53,8 @@ def expected_failures(estimator):
         }
     if name.startswith("Rpart"):
         return {equivalence: "R's minsplit and minbucket count rows, whatever their weights"}
+    if name == "GlmClassifier":
+        return {equivalence: "the check's classes are separable, so the fit has no optimum"}
     return {}
 
 

@@ -78,3 +78,9 @@ def test_a_formula_cannot_run_code_in_r(tmp_path):
 def test_differences_are_placed(python, code, where):
     found = difference(python, r_eval(code), limit=0)
     assert found.size > 0 and where in found.where
+
+
+def test_the_worker_outlasts_many_values():
+    for _ in range(100):
+        answer = r_eval("as.list(1:300)")
+        assert [item["values"][0] for item in answer["items"]] == list(range(1, 301))
