@@ -102,8 +102,11 @@ def run_comparison(
     passed = (getattr(value, "_r_original", "").rpartition("::")[0] for value in arguments.values())
     packages = sorted({package, *counterpart.packages, *passed} - _ALWAYS_ATTACHED - {""})
     restated = r_arguments(arguments, counterpart)
+    restated.sort(key=lambda argument: argument["symbol"] != "formula")
     if restated and restated[0]["symbol"] == "formula":
-        restated[0]["name"] = ""  # R's generics dispatch on it, whatever they call it
+        restated[0]["name"] = ""  # R's generics dispatch on the first, whatever they call it
+    if any(argument["value"]["kind"] == "sparse" for argument in restated):
+        packages.append("SparseM")  # e1071 needs it for a sparse matrix, but does not install it
     request = {
         "original": function._r_original if package else f"harness${name}",
         "arguments": restated,

@@ -38,6 +38,14 @@ def _scaling_probes(name: str, r: str, read: Any) -> Iterator[Probe]:
         )
 
 
+# SparseM's own `as.matrix` draws from the stream.
+_DENSE_VECTORS = """v <- fit$SV
+if (isS4(v)) {
+  cells <- cbind(rep(seq_len(v@dimension[1]), diff(v@ia)), v@ja)
+  replace(array(0, v@dimension), cells, v@ra)
+} else unname(as.matrix(v))"""
+
+
 def _svm_probes(fit: Any, arguments: Mapping[str, Any]) -> Iterator[Probe]:
     yield from fields("type kernel cost degree gamma coef0 nu epsilon sparse scaled compprob")
     yield from _scaling_probes("x.scale", "fit$x.scale", lambda fit: fit.x_scale)
@@ -52,7 +60,7 @@ def _svm_probes(fit: Any, arguments: Mapping[str, Any]) -> Iterator[Probe]:
     yield from (PRINT, SUMMARY)
     if fit.tot_nSV:
         yield from fields("index")
-        yield Probe("SV", "unname(as.matrix(fit$SV))", lambda fit, _: fit.SV, BITS)
+        yield Probe("SV", _DENSE_VECTORS, lambda fit, _: fit.SV, BITS)
         yield from _svm_fitted_probes(fit)
         yield from _svm_prediction_probes(fit)
 

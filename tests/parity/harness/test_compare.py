@@ -84,3 +84,7 @@ def test_the_worker_outlasts_many_values():
     for _ in range(100):
         answer = r_eval("as.list(1:300)")
         assert [item["values"][0] for item in answer["items"]] == list(range(1, 301))
+
+
+def test_the_order_of_keywords_does_not_matter():
+    parity.assert_parity(rcompat.svm, cost=2, data=iris, formula="Species ~ .")
