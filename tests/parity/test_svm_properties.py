@@ -73,6 +73,15 @@ def is_decided_by_rounding(comparison, decisions):
     return counts_votes and any((np.abs(values) < 1e-12).any() for values in decisions)
 
 
+def prints_an_exact_half(comparison):
+    """The BLAS's last bit also decides how an error such as 1.0694205 prints with six decimals."""
+    if list(comparison.table.query("not ok")["field"]) != ["print"]:
+        return False
+    line = comparison.first_divergence
+    error = comparison.fit.cross if "Cross validation error" in line else comparison.fit.error
+    return " error : " in line and abs(error * 1e6 % 1 - 0.5) < 1e-8
+
+
 @given(st.data())
 def test_svm_by_formula(data):
     kind = data.draw(choice(list(RESPONSES)))
@@ -105,6 +114,7 @@ def test_ksvm(data):
     ):
         comparison = case.run(ask_r=live_r(R_SECONDS))
     assume(not is_decided_by_rounding(comparison, [call.args[0] for call in voting.call_args_list]))
+    assume(not prints_an_exact_half(comparison))
     assert comparison.first_divergence is None, repr(comparison)
 
 
