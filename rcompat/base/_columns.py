@@ -23,8 +23,9 @@ _NUMERIC_CONTENTS = {"integer", "floating", "mixed-integer-float", "decimal"}
 class Levels:
     """A factor's levels.
 
-    ``kind`` is "factor" or "logical"; text is what ``factor()`` makes of it. ``values``
-    holds the user's own categories where those are not text, so that predictions equal them.
+    ``kind`` is "factor" or "logical": a text column is what ``factor()`` makes of it. Only text
+    that a formula computes is "character". ``values`` holds the user's own categories where those
+    are not text, so that predictions equal them.
     """
 
     labels: tuple[str, ...]

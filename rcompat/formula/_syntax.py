@@ -85,7 +85,6 @@ class Apply:
 
 
 Node: TypeAlias = Name | Number | Text | Constant | Parentheses | Unary | Chain | Apply
-DOT = Name(".")
 
 
 @dataclass(frozen=True, eq=False)
