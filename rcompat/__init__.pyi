@@ -46,6 +46,7 @@ from .base._vectors import scale as scale
 from .base._vectors import scale_constants as scale_constants
 from .base._vectors import sd as sd
 from .base._vectors import var as var
+from .conversion._values import RList as RList
 from .formula._blas import set_blas as set_blas
 from .formula._contrasts import contr_helmert as contr_helmert
 from .formula._contrasts import contr_poly as contr_poly
@@ -59,6 +60,7 @@ from .formula._missing import na_pass as na_pass
 from .formula._public import model_frame as model_frame
 from .formula._public import model_matrix as model_matrix
 from .formula._update import update as update
+from .io._read_rds import readRDS as readRDS
 from .learners.adaboost._fit import adaboost as adaboost
 from .learners.adaboost._model import AdaBoost as AdaBoost
 from .learners.bagging._fit import bagging as bagging
@@ -173,8 +175,6 @@ from .learners.tree._model import Rpart as Rpart
 from .learners.tree._model import RpartSummary as RpartSummary
 from .learners.tree._model import printcp as printcp
 from .learners.tree._plot import plotcp as plotcp
-from .rds._read import readRDS as readRDS
-from .rds._values import RList as RList
 from .resampling._errorest import errorest as errorest
 from .resampling._errorest_control import ErrorestControl as ErrorestControl
 from .resampling._errorest_control import control_errorest as control_errorest

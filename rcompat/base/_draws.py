@@ -7,9 +7,9 @@ Wichura's (1988) algorithm AS 241.
 import math
 
 import numpy as np
-from numba.cpython.unsafe.numbers import leading_zeros
 
-from ._compile import inlined, inner
+from ..jit._bits import leading_zeros
+from ..jit._compile import inlined, inner
 from ._types import State
 
 KIND, POSITION, FIRST_WORD = 0, 1, 2

@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
+from ..jit._compile import kernel
 from ._arguments import match_option
 from ._call import r_function
-from ._compile import kernel
 from ._draws import unif_rand
 from ._errors import DataError
 from ._random import stream

@@ -7,7 +7,7 @@ routine works on keys that hold a value's rank and an item number in one 64-bit 
 
 import numpy as np
 
-from ._compile import inlined, inner
+from ..jit._compile import inlined, inner
 from ._types import Ints, as_int
 
 _ITEM_BITS = 0xFFFFFFFF

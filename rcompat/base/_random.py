@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from ..jit._compile import kernel
 from ._arguments import match_option, numeric_vector, whole_number
 from ._call import r_function
-from ._compile import kernel
 from ._draws import FIRST_WORD, KIND, POSITION, REJECTION, ROUNDING, WORDS, norm_rand, unif_rand
 from ._errors import ArgumentError, warn
 from ._types import Bools, Floats, State

@@ -7,12 +7,12 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from ..jit._compile import inner, kernel
+from ..jit._interrupt import check_interrupt
 from ._arguments import flag, numeric_vector, whole_number
 from ._call import r_function
-from ._compile import inner, kernel
 from ._draws import KIND, ROUNDING, index_bits, random_bits, unif_index, unif_rand
 from ._errors import ArgumentError
-from ._interrupt import check_interrupt
 from ._random import stream
 from ._types import Floats, Ints, State
 

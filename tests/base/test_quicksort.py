@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rcompat.learners.forest._ranks import cells_of, rank_cells, sort_rows
+from rcompat.learners.forest.kernels._ranks import cells_of, rank_cells, sort_rows
 from tests.parity.strategies import seeds
 from tests.parity.support import r_eval
 

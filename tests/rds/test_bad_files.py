@@ -10,10 +10,10 @@ import numpy as np
 import pytest
 
 import rcompat as rc
-from rcompat.rds._objects import NULL, RObject
-from rcompat.rds._read import _converted
-from rcompat.rds._reader import read_object
-from rcompat.rds._source import opened
+from rcompat.io._read_rds import _converted
+from rcompat.robject._objects import NULL, RObject
+from rcompat.robject._reader import read_object
+from rcompat.robject._source import opened
 from tests.rds.support import SAVED, answers_in, ask, assert_answers_as_r, unpacked
 
 FOLDER = SAVED / "4.5"

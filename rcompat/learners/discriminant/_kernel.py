@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from ...base._compile import kernel
 from ...base._types import Floats, Ints
+from ...jit._compile import kernel
 
 
 def group_means(x: Floats, groups: Ints, counts: Ints) -> Floats:

@@ -8,8 +8,12 @@ from ...base._errors import DataError, FitError
 from ...base._random import stream
 from ...base._types import Floats, Ints
 from ...formula import all_rows
-from ._chance import contest, redraw_synthetic_rows
-from ._class_kernel import (
+from ._model import ForestTest, RandomForest
+from ._text import class_trace_header, class_trace_line
+from ._training import Harvest, Options, Problem
+from ._trees import Forest
+from .kernels._chance import contest, redraw_synthetic_rows
+from .kernels._classes import (
     MOST_ROOTS,
     MOST_SAMPLES,
     NO_SPLIT,
@@ -18,16 +22,12 @@ from ._class_kernel import (
     HeldOut,
     grow_class_trees,
 )
-from ._growth import MOST_ENUMERATED, Growth, permutations
-from ._model import ForestTest, RandomForest
-from ._ranks import cells_of, sort_rows
-from ._routing import router
-from ._split_counts import counts
-from ._split_weights import weights
-from ._text import class_trace_header, class_trace_line
-from ._training import Harvest, Options, Problem
-from ._trees import Forest
-from ._votes import Tally, tally
+from .kernels._growth import MOST_ENUMERATED, Growth, permutations
+from .kernels._ranks import cells_of, sort_rows
+from .kernels._routing import router
+from .kernels._split_counts import counts
+from .kernels._split_weights import weights
+from .kernels._votes import Tally, tally
 
 _FAILURES = {
     ONE_CLASS: f"{MOST_SAMPLES} samples in a row held only one class; raise 'sampsize'",

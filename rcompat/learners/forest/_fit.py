@@ -21,13 +21,13 @@ from ...base._errors import ArgumentError, DataError, RDefectWarning, warn
 from ...base._sums import r_sum
 from ...base._types import Floats, Ints
 from ...formula import Block, NaAction, Rows, Value, build_frame, na_action_name
-from ._chance import Sampler, sampler
 from ._classification import fit_classes, real_and_synthetic
 from ._model import RandomForest
 from ._predict import checked_cutoff
 from ._predictors import predictors_of_frame, predictors_of_table
 from ._regression import fit_regression
 from ._training import Options, Problem
+from .kernels._chance import Sampler, sampler
 
 _SHARE_WITHOUT_REPLACEMENT = 0.632
 _FEW_VALUES = 5

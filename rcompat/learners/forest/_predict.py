@@ -15,7 +15,7 @@ from ...base._storage import result
 from ...base._sums import r_sum, row_sums
 from ...base._types import Floats
 from ._trees import Forest, proximities
-from ._votes import draw_winners
+from .kernels._votes import draw_winners
 
 if TYPE_CHECKING:
     from ._model import RandomForest

@@ -17,7 +17,7 @@ from ...base._storage import record
 from ...base._table import Table, as_table, is_table, numeric_matrix
 from ...base._types import Floats, Ints
 from ...formula import Block, Frame, FrameSpec, Rows, Value, all_rows
-from ._ranks import MOST_LEVELS, Cells, cells_of
+from .kernels._ranks import MOST_LEVELS, Cells, cells_of
 
 
 @record("forest_predictors")

@@ -8,13 +8,13 @@ from ...base._random import stream
 from ...base._sums import r_mean, r_var
 from ...base._types import Floats
 from ...formula import all_rows
-from ._growth import permutations
 from ._model import ForestTest, RandomForest
-from ._regression_kernel import Averages, grow_regression_trees
-from ._split_means import means
 from ._text import regression_trace_header, regression_trace_line
 from ._training import Harvest, Options, Problem
 from ._trees import Forest
+from .kernels._growth import permutations
+from .kernels._numbers import Averages, grow_regression_trees
+from .kernels._split_means import means
 
 
 @np.errstate(invalid="ignore", divide="ignore", over="ignore")

@@ -9,12 +9,12 @@ import pandas as pd
 
 from ...base._types import Floats, Ints
 from ...formula import Rows
-from ._chance import Sampler
-from ._growth import Batch, Growth, Permutations, growth
 from ._predictors import Predictors
-from ._ranks import Cells
-from ._routing import Nodes
 from ._trees import Trees, join_trees, proximities, shared_leaves
+from .kernels._chance import Sampler
+from .kernels._growth import Batch, Growth, Permutations, growth
+from .kernels._ranks import Cells
+from .kernels._routing import Nodes
 
 _NODES_IN_A_BATCH = 2**22
 

@@ -13,8 +13,8 @@ from ...base._arguments import check_size
 from ...base._storage import record, result
 from ...base._types import Floats, Ints
 from ._predictors import Predictors
-from ._ranks import Cells
-from ._routing import Nodes, count_shared_leaves, router, run_trees
+from .kernels._ranks import Cells
+from .kernels._routing import Nodes, count_shared_leaves, router, run_trees
 
 _LEAF, _CLASS_SPLIT, _REGRESSION_SPLIT = -1, 1, -3
 

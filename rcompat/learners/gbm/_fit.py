@@ -23,9 +23,9 @@ from ._data import (
     scaled_weights,
     variables_of,
 )
-from ._losses import LOSSES
 from ._model import GBMModel, checked_model
 from ._train import Settings, cross_validate, draw_folds, extended, train
+from .kernels._losses import LOSSES
 
 _OTHER_LOSSES = (
     "coxph",

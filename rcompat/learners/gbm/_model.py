@@ -20,10 +20,10 @@ from ...base._errors import ArgumentError, FitError, warn
 from ...base._storage import result
 from ...base._sums import r_sum
 from ...base._types import Floats, Ints
-from ._boost import OOB_IMPROVEMENT, TRAIN_ERROR, VALID_ERROR
 from ._data import Coding, Training
-from ._losses import probabilities
-from ._trees import Trees
+from .kernels._boost import OOB_IMPROVEMENT, TRAIN_ERROR, VALID_ERROR
+from .kernels._losses import probabilities
+from .kernels._trees import Trees
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

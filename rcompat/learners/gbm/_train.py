@@ -13,12 +13,12 @@ from ...base._sample import sample_positions
 from ...base._sums import row_sums
 from ...base._types import Floats, Ints
 from ...formula import Value
-from ._boost import Booster, Schedule
 from ._data import Coding, Training, learn_coding, scaled_weights
-from ._losses import LOSSES, Response, initial_score
 from ._model import GBMModel, best_round
-from ._search import Predictors
-from ._trees import Trees
+from .kernels._boost import Booster, Schedule
+from .kernels._losses import LOSSES, Response, initial_score
+from .kernels._search import Predictors
+from .kernels._trees import Trees
 
 _HEADING = "Iter   TrainDeviance   ValidDeviance   StepSize   Improve"
 _FIRST_REPORTS, _REPORT_EVERY = 10, 20

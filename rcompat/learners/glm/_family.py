@@ -14,7 +14,7 @@ from ...base._errors import ArgumentError
 from ...base._labels import label
 from ...base._storage import result
 from ...base._types import Floats
-from . import _pointwise
+from .kernels import _pointwise
 
 _LINKS = {
     "identity": _pointwise.IDENTITY,

@@ -7,7 +7,7 @@ import numpy as np
 
 from ...base._arguments import check_finite
 from ...base._types import Floats, Ints
-from . import _algebra
+from .kernels import _algebra
 
 #: A column with this share of the aliasing tolerance left is an exact combination of others, and
 #: stays aliased under any weights.

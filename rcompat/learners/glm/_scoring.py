@@ -13,17 +13,17 @@ from typing import NamedTuple
 import numpy as np
 
 from ...base._errors import FitError, warn
-from ...base._simd import LANES
-from ...base._simd_exp import exp_table
 from ...base._storage import record
 from ...base._sums import r_sum
 from ...base._types import Floats, Ints
-from . import _pointwise
+from ...jit._simd import LANES
+from ...jit._simd_exp import exp_table
 from ._control import GlmControl
 from ._family import GlmFamily
 from ._least_squares import Solver, linear_predictor
-from ._logistic import linearise_logistic
 from ._response import Response
+from .kernels import _pointwise
+from .kernels._logistic import linearise_logistic
 
 _NO_START = "cannot find valid starting values: please specify some"
 _NO_COEFFICIENTS = "no valid set of coefficients has been found: please supply starting values"

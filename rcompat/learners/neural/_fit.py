@@ -22,9 +22,9 @@ from ...base._table import Matrix, numeric_matrix
 from ...base._types import Floats
 from ...formula import Block, NaAction, Value, build_frame, design_matrix
 from ._hessian import network_hessian
-from ._layout import CENSORED, ENTROPY, LINEAR, SOFTMAX, Shape, criterion_of
 from ._model import Nnet, rows_of
 from ._train import Control, Examples, train
+from .kernels._layout import CENSORED, ENTROPY, LINEAR, SOFTMAX, Shape, criterion_of
 
 _ZERO_AND_ONE = Levels(("0", "1"), values=(0, 1))
 

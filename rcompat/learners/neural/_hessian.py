@@ -3,11 +3,11 @@
 import numpy as np
 
 from ...base._arguments import check_size
-from ...base._compile import kernel
-from ...base._interrupt import check_interrupt
 from ...base._types import Floats
-from ._layout import CENSORED, ENTROPY, LINEAR, LOGISTIC, SOFTMAX, Shape
+from ...jit._compile import kernel
+from ...jit._interrupt import check_interrupt
 from ._train import Examples, network_outputs
+from .kernels._layout import CENSORED, ENTROPY, LINEAR, LOGISTIC, SOFTMAX, Shape
 
 # Cases are taken in batches whose Jacobian has about this many cells.
 _BATCH_CELLS = 1 << 20

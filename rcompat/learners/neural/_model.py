@@ -18,9 +18,9 @@ from ...base._storage import result
 from ...base._table import is_table, numeric_matrix
 from ...base._types import Floats, Ints
 from ...formula import DesignSpec, Rows, all_rows
-from ._layout import Shape, criterion_of
 from ._text import network_text, weights_text
 from ._train import network_outputs
+from .kernels._layout import Shape, criterion_of
 
 
 @result

@@ -20,10 +20,10 @@ from ._fit import (
     numeric_targets,
     without_empty_classes,
 )
-from ._layout import CENSORED, ENTROPY, SOFTMAX, Shape
 from ._merging import merge_rows
 from ._multinom_model import Multinom, with_offset
 from ._train import Examples
+from .kernels._layout import CENSORED, ENTROPY, SOFTMAX, Shape
 
 
 @r_function("nnet::multinom")

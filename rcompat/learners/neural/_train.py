@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ...base._errors import FitError
-from ...base._simd import aligned_zeros, padded
 from ...base._types import Bools, Floats
-from ._curvature import allocate_tiles
-from ._forward import propagate, rough_error
-from ._layout import (
+from ...jit._simd import aligned_zeros, padded
+from .kernels._curvature import allocate_tiles
+from .kernels._forward import propagate, rough_error
+from .kernels._layout import (
     CENSORED,
     ENTROPY,
     SOFTMAX,
@@ -20,7 +20,7 @@ from ._layout import (
     arrange_network,
     read_outputs,
 )
-from ._minimise import (
+from .kernels._minimise import (
     DIVERGED,
     OUT_OF_ITERATIONS,
     REPORT_EVERY,

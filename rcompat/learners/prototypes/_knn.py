@@ -14,9 +14,9 @@ from ...base._random import stream
 from ...base._storage import result
 from ...base._table import Matrix
 from ...base._types import Floats, Ints
-from ._blocks import to_blocks
 from ._inputs import class_labels, query_points, training_points
-from ._neighbours_kernel import MOST_NEIGHBOURS, vote_of_nearest, vote_of_neighbours
+from .kernels._blocks import to_blocks
+from .kernels._neighbours import MOST_NEIGHBOURS, vote_of_nearest, vote_of_neighbours
 
 
 @result

@@ -13,11 +13,11 @@ from ...base._sample import sample_positions
 from ...base._sums import r_sum
 from ...base._table import Matrix
 from ...base._types import Floats, Ints
-from ._blocks import from_blocks, to_blocks
 from ._codebook import Codebook, codebook_parts, make_codebook
-from ._codes_kernel import LVQ1, LVQ2, LVQ3, OLVQ1, train_codes
 from ._inputs import check_same_columns, class_labels, training_points
 from ._knn import count_votes
+from .kernels._blocks import from_blocks, to_blocks
+from .kernels._codes import LVQ1, LVQ2, LVQ3, OLVQ1, train_codes
 
 _STEPS_PER_CODE = {LVQ1: 100, OLVQ1: 40, LVQ2: 100, LVQ3: 100}
 

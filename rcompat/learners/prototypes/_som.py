@@ -11,11 +11,11 @@ from ...base._random import stream
 from ...base._sample import sample_positions
 from ...base._table import Matrix
 from ...base._types import Floats
-from ._blocks import from_blocks, to_blocks
-from ._codes_kernel import average_neighbourhoods, train_map
 from ._inputs import check_same_columns, points, training_points
 from ._map import SOMGrid, SOMModel, somgrid
-from ._neighbours_kernel import vote_of_nearest
+from .kernels._blocks import from_blocks, to_blocks
+from .kernels._codes import average_neighbourhoods, train_map
+from .kernels._neighbours import vote_of_nearest
 
 
 @r_function("class::SOM")

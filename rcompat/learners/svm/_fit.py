@@ -27,9 +27,9 @@ from ._machine import (
     train_function,
 )
 from ._model import EMPTY_MODEL, SvmModel
-from ._similarity import Points, Similarity
-from ._solver import Effort
 from ._text import KERNELS, TYPES
+from .kernels._similarity import Points, Similarity
+from .kernels._solver import Effort
 
 
 @r_function("e1071::svm")

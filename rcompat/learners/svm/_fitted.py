@@ -11,7 +11,7 @@ from ...base._types import Floats, Ints
 from ...formula import Rows, Terms
 from ._inputs import Columns
 from ._machine import Machine
-from ._similarity import Points
+from .kernels._similarity import Points
 
 
 @record("svm_fitted_rows")

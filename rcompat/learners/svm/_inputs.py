@@ -28,7 +28,7 @@ from ...formula import (
     handle_missing,
     na_action_name,
 )
-from ._similarity import Points, is_sparse
+from .kernels._similarity import Points, is_sparse
 
 
 def list_text(holder: Any) -> str:

@@ -17,7 +17,7 @@ from ...base._types import Floats
 from ...formula import NaAction
 from ...formula._numeric_functions import quantile
 from ._inputs import read_inputs, scaled_points
-from ._similarity import LINEAR, POLYNOMIAL, RADIAL, Similarity, is_sparse
+from .kernels._similarity import LINEAR, POLYNOMIAL, RADIAL, Similarity, is_sparse
 
 _NOT_BUILT = ("tanhdot", "laplacedot", "besseldot", "anovadot", "splinedot", "matrix")
 _HEADINGS = {

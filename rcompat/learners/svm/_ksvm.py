@@ -17,8 +17,8 @@ from ._inputs import named_weights, read_inputs, scaled_points, scaled_response
 from ._kernlab import kernel_function
 from ._ksvm_model import KsvmModel, KsvmParameters, votes_of
 from ._machine import C_CLASSES, EPS_REGRESSION, Recipe, Training, train_classes, train_function
-from ._similarity import is_sparse
-from ._solver import Effort
+from .kernels._similarity import is_sparse
+from .kernels._solver import Effort
 
 _TYPES = {"C-svc": C_CLASSES, "eps-svr": EPS_REGRESSION}
 _NOT_BUILT = ("nu-svc", "kbb-svc", "spoc-svc", "C-bsvc", "one-svc", "eps-bsvr", "nu-svr")

@@ -16,12 +16,12 @@ from ...base._errors import ArgumentError, RDefectWarning, warn
 from ...base._storage import result
 from ...base._types import Bools, Floats, Ints
 from ...formula import Rows
-from ._decision import Expansion
 from ._fitted import FittedRows, MachineModel
 from ._inputs import Columns, SvmScaling, list_text, unscaled
 from ._kernlab import KernelFunction
 from ._machine import Machine, count_votes
 from ._text import ksvm_text
+from .kernels._decision import Expansion
 
 
 def votes_of(decisions: Floats, classes: int) -> Ints:

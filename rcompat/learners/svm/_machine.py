@@ -9,9 +9,9 @@ import numpy as np
 from ...base._arguments import check_size
 from ...base._errors import DataError
 from ...base._types import Floats, Ints
-from ._decision import Expansion, decision_values
-from ._similarity import Points, Similarity, is_sparse
-from ._solver import Effort, Solution, solve
+from .kernels._decision import Expansion, decision_values
+from .kernels._similarity import Points, Similarity, is_sparse
+from .kernels._solver import Effort, Solution, solve
 
 C_CLASSES, NU_CLASSES, ONE_CLASS, EPS_REGRESSION, NU_REGRESSION = range(5)
 

@@ -18,14 +18,14 @@ from ...base._errors import ArgumentError, FitError, warn
 from ...base._storage import result
 from ...base._types import Bools, Floats, Ints
 from ...formula import NaAction, Rows, na_action_name
-from ._decision import Expansion
 from ._fitted import FittedRows, MachineModel
 from ._inputs import Columns, SvmScaling, list_text, unscaled
 from ._machine import ONE_CLASS, Machine, starts_of, winners
 from ._plot import plot_regions
-from ._probability import class_probabilities, sigmoid
-from ._similarity import LINEAR, Points, Similarity, is_sparse
 from ._text import svm_summary_text, svm_text
+from .kernels._decision import Expansion
+from .kernels._probability import class_probabilities, sigmoid
+from .kernels._similarity import LINEAR, Points, Similarity, is_sparse
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

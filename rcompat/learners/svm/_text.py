@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from ...base._labels import label
 from ...base.text import as_nan, cat, r_round
 from ._machine import C_CLASSES, EPS_REGRESSION, NU_CLASSES, NU_REGRESSION, ONE_CLASS
-from ._similarity import POLYNOMIAL, SIGMOID
+from .kernels._similarity import POLYNOMIAL, SIGMOID
 
 if TYPE_CHECKING:
     from ._ksvm_model import KsvmModel

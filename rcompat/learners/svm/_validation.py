@@ -18,8 +18,8 @@ from ._machine import (
     train_function,
     winners,
 )
-from ._probability import fit_sigmoid
-from ._similarity import Points
+from .kernels._probability import fit_sigmoid
+from .kernels._similarity import Points
 
 _PROBABILITY_FOLDS = 5
 _OUTLIER_DEVIATIONS = 5

@@ -12,7 +12,7 @@ from ...base._errors import ArgumentError, warn
 from ...base._labels import label
 from ...base._storage import result
 from ...base._types import Ints
-from ._layout import DEEPEST
+from .kernels._layout import DEEPEST
 
 
 class _Default(int):

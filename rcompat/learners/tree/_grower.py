@@ -11,12 +11,12 @@ from ...base._arguments import check_size
 from ...base._errors import DataError
 from ...base._types import Floats, Ints
 from ._control import RpartControl
-from ._grow import PROGRESS, STEP, Growth, grow
-from ._layout import DEEPEST, NODE, POISSON, SPLIT, Inputs, Rules, Scratch, Target
-from ._order import arrange, encode, restrict
 from ._predictors import Predictors
-from ._route import add_held_out_errors, route
 from ._tree import Tree
+from .kernels._grow import PROGRESS, STEP, Growth, grow
+from .kernels._layout import DEEPEST, NODE, POISSON, SPLIT, Inputs, Rules, Scratch, Target
+from .kernels._order import arrange, encode, restrict
+from .kernels._route import add_held_out_errors, route
 
 #: With three classes or more, the divisions of a factor double with each level: here to 2**34.
 MOST_LEVELS_FOR_MANY_CLASSES = 35

@@ -11,7 +11,7 @@ from ...base._storage import result
 from ...base._sums import r_sum
 from ...base._table import numeric_matrix
 from ...base._types import Floats, Ints
-from ._layout import ANOVA, GINI, INFORMATION, POISSON, Target
+from .kernels._layout import ANOVA, GINI, INFORMATION, POISSON, Target
 
 _SPLIT_RULES = ("gini", "information")
 _ERROR_RULES = ("deviance", "sqrt")

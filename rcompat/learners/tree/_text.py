@@ -22,8 +22,8 @@ from ...base.text import (
     r_round,
     signif,
 )
-from ._layout import LEFT, RIGHT
 from ._tables import LEAF, level_sides, primary_names
+from .kernels._layout import LEFT, RIGHT
 
 if TYPE_CHECKING:
     from ._model import Rpart

@@ -6,8 +6,8 @@ import numpy as np
 
 from ...base._storage import record
 from ...base._types import Bools, Floats, Ints
-from ._layout import Records
-from ._route import route, tabulate_pruning
+from .kernels._layout import Records
+from .kernels._route import route, tabulate_pruning
 
 
 @record("rpart_tree")

@@ -37,9 +37,9 @@ from rcompat import (
     summary,
     tidy,
 )
-from rcompat.base._simd_exp import exp_table
-from rcompat.learners.glm import _pointwise
-from rcompat.learners.glm._logistic import linearise_logistic
+from rcompat.jit._simd_exp import exp_table
+from rcompat.learners.glm.kernels import _pointwise
+from rcompat.learners.glm.kernels._logistic import linearise_logistic
 
 
 @pytest.fixture

@@ -22,7 +22,8 @@ from rcompat import (
     summary,
     which_is_max,
 )
-from rcompat.learners.neural import _layout, _train
+from rcompat.learners.neural import _train
+from rcompat.learners.neural.kernels import _layout
 
 iris = datasets.load("iris")
 x, y = iris.iloc[:, :4], class_ind(iris["Species"])

@@ -1,0 +1,1 @@
+"""Files: R's saved objects, and tables of text."""

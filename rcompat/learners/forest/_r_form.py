@@ -1,0 +1,172 @@
+"""Saved ``randomForest`` objects."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from ...base._columns import Levels
+from ...base._types import Floats, Ints
+from ...conversion._language import call_of
+from ...conversion._specs import SavedTerms
+from ...conversion._values import fitted_rows
+from ...formula import Rows
+from ...robject._objects import Fields, RObject, labels_of, levels_of
+from ._model import ForestTest, RandomForest
+from ._predictors import Predictors
+from ._trees import Forest, Trees
+from .kernels._ranks import MOST_LEVELS
+
+_LEAF = -1
+
+
+def read_forest(saved: RObject) -> RandomForest:
+    model = Fields.of(saved, "the randomForest")
+    kind = model.choice("type", ("classification", "regression", "unsupervised"))
+    levels, predictors = _classes(model, kind), _predictors(model)
+    fields = _assessment(model, levels)
+    count, variables = len(fields["_rows"]), len(predictors.names)
+    measures = 2 if levels is None else len(levels) + 2
+    importance = model.numbers("importance", variables, None)
+    model.check(importance.shape[1] in (1, measures), "importance")
+    fit = RandomForest(
+        **fields,
+        call=call_of(model.get("call"), "randomForest", separator=" "),
+        type=kind,
+        ntree=model.integer("ntree", low=1),
+        mtry=model.integer("mtry"),
+        oob_times=model.integers("oob.times", None)[:count],
+        inbag=model.integers("inbag", None, None) if "inbag" in model else None,
+        coefs=model.optional_numbers("coefs", 2),
+        _predictors=predictors,
+        _proximity=model.optional_numbers("proximity", count, count),
+        _importance=importance,
+        _importance_sd=model.optional_numbers("importanceSD", variables, measures - 1),
+        _local_importance=model.optional_numbers("localImportance", variables, count),
+    )
+    if ("y" in model or "err.rate" in model) and kind != "unsupervised":
+        fit._y = _outcomes(model, "y", levels, count)
+        model.check(levels is None or (fit._y >= 0).all(), "y")
+    if "forest" in model:
+        fit.forest = _forest(model.part("forest"), predictors, levels)
+    if model.get("test").length:
+        fit.test = _test(model.part("test"), levels, fit._rows)
+    return fit
+
+
+def _classes(model: Fields, kind: str) -> Levels | None:
+    if kind == "regression":
+        return None
+    if kind == "unsupervised":
+        return Levels(("1", "2"))
+    levels = levels_of(model.labels("classes"), "ordered" in model.get("y").classes)
+    model.check(len(levels) > 1, "classes")
+    return levels
+
+
+def _predictors(model: Fields) -> Predictors:
+    importance, forest = model["importance"], model.part("forest")
+    names = importance.dimnames(0) or importance.names or ()
+    model.check(names, "importance")
+    levels: list[Levels | None] = [None] * len(names)
+    if "forest" in model:
+        counts = forest.integers("ncat", len(names), low=1, high=MOST_LEVELS).tolist()
+        xlevels = forest["xlevels"]
+        forest.check(xlevels.kind == "list" and xlevels.length == len(names), "xlevels")
+        for position, (labels, count) in enumerate(zip(map(labels_of, xlevels.value), counts)):
+            forest.check(count in (1, len(labels or ())), "xlevels")
+            levels[position] = levels_of(labels, ordered=count < len(labels)) if labels else None
+    if "terms" not in model:
+        unnamed = all(name == str(number) for number, name in enumerate(names, start=1))
+        return Predictors(names, tuple(levels), unnamed)
+    saved = SavedTerms(model)
+    names = saved.terms.used_names
+    model.check(len(names) == len(levels) and saved.terms.response_name not in names, "terms")
+    labels_by_name = {name: known.labels for name, known in zip(names, levels) if known}
+    # The formula method turns ordered factors into their codes, and keeps no labels.
+    unlabelled = tuple(name for name in saved.factors if name not in labels_by_name)
+    spec = replace(saved.frame_spec(labels_by_name), unlabelled=unlabelled)
+    return Predictors(names, tuple(levels), spec=spec)
+
+
+def _assessment(part: Fields, levels: Levels | None) -> dict[str, Any]:
+    """The fields that the out-of-bag rows and a test set have in common."""
+    if levels is None:
+        count, names = part["predicted"].length, part["predicted"].names
+        errors, rsq = part.optional_numbers("mse", None), part.optional_numbers("rsq", None)
+        part.check(all(x is None or len(x) for x in (errors, rsq)), "mse")
+        fields = {"_errors": errors, "rsq": rsq}
+    else:
+        votes = part.numbers("votes", None, len(levels))
+        count, names = len(votes), part["votes"].dimnames(0)
+        errors = part.optional_numbers("err.rate", None, len(levels) + 1)
+        part.check(errors is None or len(errors), "err.rate")
+        fields = {"_errors": errors, "_votes": votes}
+    predicted = _outcomes(part, "predicted", levels, count) if "predicted" in part else None
+    part.check(predicted is not None or errors is None, "predicted")
+    rows = fitted_rows(part, names, count)
+    return fields | {"_rows": rows, "_levels": levels, "_predicted": predicted}
+
+
+def _outcomes(part: Fields, name: str, levels: Levels | None, count: int) -> Any:
+    if levels is None:
+        return part.numbers(name, count)
+    return part.factor(name, count).recode(levels).codes
+
+
+def _test(part: Fields, levels: Levels | None, training: Rows) -> ForestTest:
+    test = ForestTest(**_assessment(part, levels), _training_rows=training)
+    count = len(test._rows)
+    test._proximity = part.optional_numbers("proximity", count, count + len(training))
+    if levels is not None and test._errors is not None:
+        test._y = _classes_with_confusion(part, test._predicted, len(levels))
+    return test
+
+
+def _classes_with_confusion(part: Fields, predicted: Ints, classes: int) -> Ints:
+    """R keeps the test set's confusion matrix but not ``ytest``; these classes give the same."""
+    table = part.numbers("confusion", classes, classes + 1)[:, :-1]
+    part.check((predicted >= 0).all(), "predicted")
+    totals = np.bincount(predicted, minlength=classes)
+    is_counts = (table >= 0).all() and (table == np.floor(table)).all()
+    part.check(is_counts and np.array_equal(table.sum(axis=0), totals), "confusion")
+    truths = np.empty_like(predicted)
+    in_order = np.tile(np.arange(classes), classes).repeat(table.T.ravel().astype(np.int64))
+    truths[predicted.argsort()] = in_order
+    return truths
+
+
+def _forest(saved: Fields, predictors: Predictors, levels: Levels | None) -> Forest:
+    status = saved.numbers("nodestatus", None, None)
+    height, count = status.shape
+    sizes = saved.integers("ndbigtree", count, low=1, high=height)
+    saved.check(count, "ndbigtree")
+    used = np.arange(height) < sizes[:, None]
+
+    def column(name: str) -> Floats:
+        return saved.numbers(name, height, count).T[used]
+
+    if levels is None:
+        left, right = column("leftDaughter"), column("rightDaughter")
+    else:
+        left, right = saved.numbers("treemap", height, 2, count).transpose(1, 2, 0)[:, used]
+    split, variable, prediction = status.T[used] != _LEAF, column("bestvar"), column("nodepred")
+    tree, node = used.nonzero()
+    # Children that come later in their own tree make every path end at a leaf.
+    runs_forward = (left >= node + 2) & (right == left + 1) & (right <= sizes[tree])
+    saved.check(runs_forward[split].all(), "leftDaughter" if levels is None else "treemap")
+    saved.check(((variable >= 1) & (variable <= len(predictors.names)))[split].all(), "bestvar")
+    if levels is not None:
+        saved.check(((prediction >= 1) & (prediction <= len(levels)))[~split].all(), "nodepred")
+    trees = Trees(
+        np.append(0, sizes.cumsum()),
+        np.where(split, left - 1, 0).astype(np.int32),
+        np.where(split, variable - 1, 0).astype(np.int32),
+        np.where(split, column("xbestsplit"), prediction - (levels is not None)),
+        prediction if levels is None else None,
+    )
+    if levels is not None:
+        cutoff = saved.numbers("cutoff", len(levels))
+        return Forest(trees, predictors, saved.numbers("pid", len(levels)), cutoff)
+    filling = saved.numbers("nodepred", height, count).T[~used][:1].sum()
+    return Forest(trees, predictors, _padding=((count, int(sizes.max()), float(filling)),))

@@ -1,0 +1,253 @@
+"""Splits for regression.
+
+R sorts a node's draws afresh for every variable, and the order of equal values shapes the last bits
+of its gains. Those bits rarely decide anything. So a variable is first scanned with sums by rank,
+whose gains differ from R's by less than a known margin; R's sort and R's sums are carried out only
+where two gains are closer than that, and for the winner, whose gain is part of the result.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ....base._draws import skip_draws
+from ....base._quicksort import key_item, key_rank, quicksort, quicksort_scratch, sort_key
+from ....base._types import Floats, Ints, State, as_int
+from ....jit._compile import inlined, inner
+from ....jit._pointers import onward
+from ._chance import enter, pick_variable, settle, wins_tie
+from ._growth import Growth, Split
+from ._ranks import MOST_LEVELS, column_ranks, drain, include, rank_by_counting
+
+# A side's sum over m draws of size up to Y errs by at most m^2 Y eps in any order, and a gain by
+# 4 Y times that plus a few roundings. Two gains, in two orders each, stay well within this.
+_MARGIN_PER_SQUARE = 64 * 2.0**-53
+_UNDERFLOW_MARGIN = 1e-290
+
+
+class Means(NamedTuple):
+    y: Floats
+    margin: float  # to be multiplied by the square of a node's size
+    sum_of_rank: Floats  # all 0 between uses
+    size_of_rank: Floats  # likewise
+    level_means: Floats
+    sorted_means: Floats
+    level_ranks: Ints
+    rank_of_row: Ints  # under the latest factor
+    keys: Ints
+    scratch: Ints
+    right_rows: Ints
+
+
+class _Node(NamedTuple):
+    rows: Ints
+    size: int
+    total: float
+    score: float
+
+
+def means(y: Floats) -> Means:
+    rows, largest = len(y), float(np.abs(y).max())
+    span = max(rows, MOST_LEVELS)
+    return Means(
+        y,
+        _MARGIN_PER_SQUARE * largest * largest + _UNDERFLOW_MARGIN if largest < 1e140 else np.inf,
+        np.zeros(span),
+        np.zeros(span),
+        np.empty(MOST_LEVELS),
+        np.empty(MOST_LEVELS),
+        np.empty(MOST_LEVELS, np.int32),
+        np.empty(rows, np.int32),
+        np.empty(rows, np.int64),
+        quicksort_scratch(rows),
+        np.empty(rows, np.int32),
+    )
+
+
+@inlined
+def _sum_by_rank(work: Means, node: _Node, ranks: Ints, i: int) -> int:
+    rank = as_int(ranks[node.rows[i]])
+    work.sum_of_rank[rank] += work.y[node.rows[i]]
+    work.size_of_rank[rank] += 1.0
+    return rank
+
+
+@inlined
+def _take_rank(work: Means, rank: int) -> tuple[float, float]:
+    total, size = work.sum_of_rank[rank], work.size_of_rank[rank]
+    work.sum_of_rank[rank] = work.size_of_rank[rank] = 0.0
+    return total, size
+
+
+@inner
+def _rank_levels(work: Means, node: _Node, codes: Ints, levels: int) -> None:
+    for i in range(node.size):
+        _sum_by_rank(work, node, codes, i)
+    for level in range(levels):
+        total, size = _take_rank(work, level)
+        work.level_means[level] = total / max(size, 1.0)
+    rank_by_counting(work.level_means, levels, work.level_ranks, work.sorted_means)
+    for i in range(node.size):
+        work.rank_of_row[node.rows[i]] = work.level_ranks[codes[node.rows[i]]]
+
+
+@inlined
+def _node_column(
+    growth: Growth, work: Means, node: _Node, variable: int
+) -> tuple[Ints, Floats, int]:
+    """Like `column_ranks`, but a factor's values are its levels' means in this node."""
+    ranks, values, span = column_ranks(growth.ranks, growth.cells.rows, variable)
+    if growth.cells.levels[variable] == 1:
+        return ranks, values, span
+    _rank_levels(work, node, ranks, span)
+    return work.rank_of_row, work.sorted_means, span
+
+
+@inlined
+def _gain(node: _Node, left_sum: float, right_sum: float, left_size: float) -> float:
+    right_size = node.size - left_size
+    return left_sum * left_sum / left_size + right_sum * right_sum / right_size - node.score
+
+
+@inlined
+def _sort_draws(work: Means, node: _Node, ranks: Ints, needed: int) -> None:
+    for i in range(node.size):
+        work.keys[i] = sort_key(ranks[node.rows[i]], i)
+    quicksort(work.keys, node.size, needed, work.scratch)
+
+
+@inner
+def _exact_gain(work: Means, node: _Node, ranks: Ints, last_left_rank: int) -> float:
+    left_size = 0
+    for i in range(node.size):
+        left_size += ranks[node.rows[i]] <= last_left_rank
+    _sort_draws(work, node, ranks, left_size)
+    left_sum, right_sum = 0.0, node.total
+    for i in range(left_size):
+        y = work.y[node.rows[key_item(work.keys[i])]]
+        left_sum += y
+        right_sum -= y
+    return _gain(node, left_sum, right_sum, float(left_size))
+
+
+@inner
+def _scan_exactly(growth: Growth, work: Means, node: _Node, ranks: Ints) -> tuple[int, float]:
+    _sort_draws(work, node, ranks, node.size)
+    left_sum, right_sum, entered, best, gap = 0.0, node.total, 0, 0.0, 0
+    for i in range(node.size - 1):
+        y = work.y[node.rows[key_item(work.keys[i])]]
+        left_sum += y
+        right_sum -= y
+        if key_rank(work.keys[i]) < key_rank(work.keys[i + 1]):
+            gain = _gain(node, left_sum, right_sum, i + 1.0)
+            entered, best = enter(growth.race, entered, best, gain, gap)
+            gap += 1
+    return entered, best
+
+
+@inlined
+def _scan_roughly(
+    growth: Growth, work: Means, node: _Node, present: int
+) -> tuple[int, float, float]:
+    """Returns the contest's entries, its best gain, and its closest call."""
+    left_sum, left_size, entered, best, closest = 0.0, 0.0, 0, 0.0, np.inf
+    for gap in range(present - 1):
+        total, size = _take_rank(work, as_int(growth.ascending[gap]))
+        left_sum += total
+        left_size += size
+        gain = _gain(node, left_sum, node.total - left_sum, left_size)
+        distance = abs(gain - best)
+        closest = closest if closest < distance else distance
+        entered, best = enter(growth.race, entered, best, gain, gap)
+    _take_rank(work, as_int(growth.ascending[present - 1]))
+    return entered, best, closest
+
+
+@inner
+def _part(work: Means, node: _Node, ranks: Ints, values: Floats, threshold: float) -> int:
+    """Both sides keep their order. Returns the size of the left."""
+    left_size = 0
+    for i in range(node.size):
+        row = node.rows[i]
+        node.rows[left_size] = work.right_rows[i - left_size] = row
+        left_size += values[ranks[row]] <= threshold
+    for i in range(node.size - left_size):
+        node.rows[left_size + i] = work.right_rows[i]
+    return left_size
+
+
+@inlined
+def split_by_means(
+    state: State, growth: Growth, work: Means, start: int, size: int, mean: float
+) -> Split:
+    """Split the draws of a node with this mean."""
+    total = size * mean
+    node = _Node(onward(growth.rows, start), size, total, total * total / size)
+    margin, ascending = work.margin * size * size, growth.ascending
+    chosen, best, best_is_exact, best_rank, best_threshold, contenders = -1, 0.0, True, 0, 0.0, 1
+    # A variable that chooses no gap can still win at a gain of 0, with an earlier one's threshold.
+    threshold, variable = 0.0, 0
+    for picked in range(growth.pool.tries):
+        variable = pick_variable(state, growth.pool, picked)
+        ranks, values, span = _node_column(growth, work, node, variable)
+        for i in range(size):
+            include(growth.present, _sum_by_rank(work, node, ranks, i))
+        present = drain(growth.present, span, ascending)
+        entered, gain, closest = _scan_roughly(growth, work, node, present)
+        if present == 1:
+            continue
+        is_exact = not closest > margin
+        if is_exact:
+            entered, gain = _scan_exactly(growth, work, node, ranks)
+        gap, last_left_rank = settle(state, growth.race, entered, 0.0, False), 0
+        if gap < 0:
+            is_exact = True
+        else:
+            last_left_rank = ascending[gap]
+            threshold = (values[ascending[gap]] + values[ascending[gap + 1]]) / 2.0
+
+        if not abs(gain - best) > margin:
+            if not is_exact:
+                gain, is_exact = _exact_gain(work, node, ranks, last_left_rank), True
+            if not best_is_exact:
+                ranks = _node_column(growth, work, node, chosen)[0]
+                best, best_is_exact = _exact_gain(work, node, ranks, best_rank), True
+        if gain > best:
+            skip_draws(state, as_int(1))
+            contenders = 2
+        elif gain == best:
+            contenders += 1
+            if not wins_tie(state, contenders, False):
+                continue
+        else:
+            continue
+        chosen, best, best_is_exact = variable, gain, is_exact
+        best_rank, best_threshold = last_left_rank, threshold
+    if chosen < 0:
+        return Split(-1, 0.0, 0.0, 0, 0)
+
+    ranks, values, span = _node_column(growth, work, node, chosen)
+    if not best_is_exact:
+        best = _exact_gain(work, node, ranks, best_rank)
+    number = best_threshold
+    if growth.cells.levels[chosen] > 1:
+        bits = 0
+        for level in range(span):
+            bits |= as_int(work.level_means[level] < best_threshold) << level
+        number = float(bits)
+    left_size = _part(work, node, ranks, values, best_threshold)
+    if left_size == 0:
+        _plant_stray_draw(growth, work, node, start, variable)
+    return Split(chosen, number, best, start, max(min(left_size, size - 1), 1))
+
+
+@inlined
+def _plant_stray_draw(growth: Growth, work: Means, node: _Node, start: int, variable: int) -> None:
+    """R fills an empty left child from a leftover of its last sort, and drops the last draw.
+
+    It takes the place of the draw that sorted first for the number of a draw in the tree's sample.
+    """
+    _sort_draws(work, node, _node_column(growth, work, node, variable)[0], node.size)
+    for i in range(node.size - 1, 0, -1):
+        node.rows[i] = node.rows[i - 1]
+    node.rows[0] = growth.plan.drawn[start + key_item(work.keys[0])]

@@ -1,0 +1,167 @@
+"""Saved ``glm`` objects."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ...base._columns import LOGICAL, Column, Factor, as_column
+from ...base._errors import FormulaError, ReadError
+from ...base._types import Floats, Ints
+from ...conversion._language import argument_of, call_of, code_of
+from ...conversion._specs import check_columns, design_of
+from ...conversion._values import fitted_rows
+from ...formula import Block, DesignSpec, Frame, Rows, Value, canonical_text
+from ...robject._objects import NULL, Fields, RObject
+from ...robject._reader import captured
+from ._control import glm_control
+from ._family import _FAMILY_VARIANCES, _LINKS, _QUASI_VARIANCES, GlmFamily
+from ._fields import FormulaSource
+from ._model import Glm
+from ._scoring import Solution
+
+
+def read_glm(saved: RObject) -> Glm:
+    model = Fields.of(saved, "the glm")
+    solution, family = _solution(model), _family(model.part("family"))
+    count, width = len(solution.mu), len(solution.coefficients)
+    rows = fitted_rows(model, model["fitted.values"].names, count)
+    means, slopes, _ = family._invert(solution.eta)
+    if not np.allclose(means, solution.mu, rtol=1e-8, atol=1e-12, equal_nan=True):
+        raise ReadError(f"the glm's fitted values do not follow from the link '{family.link}'")
+    source = _source(model, rows)
+    check_columns(source.spec, width)
+    y, control = model.optional_numbers("y", count), model.part("control")
+    response = None if source.variables is None else source.variables[0]
+    return Glm(
+        call=call_of(model.get("call"), "glm"),
+        family=family,
+        control=glm_control(
+            control.number("epsilon"), control.integer("maxit"), control.flag("trace")
+        ),
+        _names=model["coefficients"].names or source.spec.names,
+        _columns=_columns(model, source, solution, rows),
+        _y=solution.mu + solution.residuals * slopes if y is None else y,
+        _prior=model.numbers("prior.weights", count),
+        _trials=response.values.sum(axis=1) if isinstance(response, Block) else None,
+        _offset=model.optional_numbers("offset", count),
+        _intercept=source.spec.intercept,
+        _solution=solution,
+        _rows=rows,
+        _source=source,
+        _fitted_null_deviance=model.number("null.deviance"),
+        _saved_aic=model.number("aic"),
+    )
+
+
+def _family(saved: Fields) -> GlmFamily:
+    name = saved.choice("family", [*_FAMILY_VARIANCES, "quasi"])
+    variance = saved.choice("varfun", list(_QUASI_VARIANCES)) if name == "quasi" else None
+    (link,) = saved.labels("link", 1)
+    if not link.startswith("mu^"):
+        return GlmFamily(name, saved.choice("link", list(_LINKS)), variance)
+    # The name has the exponent rounded; the link's functions hold all of it.
+    exponent = Fields(captured(saved["linkinv"]), "the power link").number("lambda")
+    saved.check(0 < exponent < np.inf, "link")
+    return GlmFamily(name, link, variance, exponent)
+
+
+def _solution(model: Fields) -> Solution:
+    coefficients, mu = model.numbers("coefficients", None), model.numbers("fitted.values", None)
+    count, width = len(mu), len(coefficients)
+    weights = model.numbers("weights", count)
+    model.check(count and (weights >= 0).all(), "weights")
+    used = weights > 0
+    rank = model.integer("rank", high=min(width, int(used.sum())))
+    pivot: Ints = np.arange(0, dtype=np.int64)
+    target = np.zeros(count)
+    if width:
+        pivot = model.part("qr").integers("pivot", width, low=1, high=width) - 1
+        model.check(len(set(pivot.tolist())) == width, "qr")
+        effects = model.numbers("effects", int(used.sum()), 1)
+        target[used] = _unrotated(model, effects, rank, weights[used])[:, 0]
+    return Solution(
+        coefficients=coefficients,
+        eta=model.numbers("linear.predictors", count),
+        mu=mu,
+        residuals=model.numbers("residuals", count),
+        weights=weights,
+        working_response=target,
+        pivot=pivot,
+        rank=rank,
+        deviance=model.number("deviance"),
+        iterations=model.integer("iter"),
+        converged=model.flag("converged"),
+        boundary=model.flag("boundary"),
+    )
+
+
+def _unrotated(model: Fields, rotated: Floats, rank: int, weights: Floats) -> Floats:
+    """Undo the saved QR decomposition's reflections, the last first, and then the weights."""
+    qr, width = model.part("qr"), model["coefficients"].length
+    packed, leading = qr.numbers("qr", len(rotated), width), qr.numbers("qraux", width)
+    values = rotated.copy()
+    for step in reversed(range(min(rank, len(values) - 1))):
+        if leading[step] != 0:
+            normal = np.append(leading[step], packed[step + 1 :, step])
+            values[step:] -= np.outer(normal, normal @ values[step:] / leading[step])
+    return values / np.sqrt(weights)[:, None]
+
+
+def _source(model: Fields, rows: Rows) -> FormulaSource:
+    spec = design_of(model, intercept_column=True)
+    source = FormulaSource(spec, shows_x="x" in model, shows_y="y" in model)
+    extras: dict[str, Column] = {}
+    if "model" in model:
+        frame, names = model["model"], spec.terms.names
+        model.check(frame.kind == "list" and frame.length >= len(names), "model")
+        model.check(spec.terms.has_response, "terms")
+        further = (frame.names or ())[len(names) :]  # such as "(weights)"
+        saved = Fields(dict(zip((*names, *further), frame.value)), "the frame")
+        response, *others = (_variable(saved, name, spec, len(rows)) for name in names)
+        extras = {name[1:-1]: saved.numbers(name, len(rows)) for name in further}
+        source = replace(source, variables=(response, dict(zip(names[1:], others)), extras))
+    if (offset := argument_of(model.get("call"), "offset")) is NULL or "offset" not in model:
+        return source
+    try:
+        code = canonical_text(code_of(offset))
+    except FormulaError:  # such as `log(d$n)`, which belongs to the training rows alone
+        if "offset" not in extras:
+            raise
+        return replace(source, offset_vector=rows.pad(extras["offset"]))
+    return replace(source, spec=replace(spec, frame=replace(spec.frame, offset_code=code)))
+
+
+def _variable(frame: Fields, name: str, spec: DesignSpec, count: int) -> Value:
+    """One column of the saved model frame, in the type that the terms declare."""
+    saved, levels = frame[name], spec.frame.levels.get(name)
+    if name in spec.frame.blocks:
+        return Block(frame.numbers(name, count, len(spec.frame.blocks[name])), saved.dimnames(1))
+    if saved.kind == "logical":
+        frame.check(levels is LOGICAL, name)
+        return Factor((frame.numbers(name, count) != 0).astype(np.int32), LOGICAL)
+    if saved.kind != "character" and "factor" not in saved.classes:
+        frame.check(levels is None, name)
+        return frame.numbers(name, count)
+    is_text = saved.kind == "character"
+    factor = as_column(frame.labels(name, count), name) if is_text else frame.factor(name, count)
+    assert isinstance(factor, Factor)
+    frame.check(levels is not None or name == spec.terms.response_name, name)
+    return factor if levels is None else factor.recode(levels, name)
+
+
+def _columns(model: Fields, source: FormulaSource, solution: Solution, rows: Rows) -> Floats:
+    """The model matrix, transposed: from the model frame or, failing that, the decomposition."""
+    width = len(solution.coefficients)
+    if "x" in model:
+        return model.numbers("x", len(rows), width).T.copy()
+    if source.variables is not None:
+        response, columns, _ = source.variables
+        frame = Frame(source.spec.frame, response, columns, None, None, {}, rows)
+        return source.spec.matrix_of(frame, "F").values.T
+    used, matrix = solution.weights > 0, np.full((width, len(rows)), np.nan)
+    if width:
+        triangle = np.triu(model.part("qr").numbers("qr", int(used.sum()), width))
+        triangle[solution.rank :] = 0.0
+        found = _unrotated(model, triangle, solution.rank, solution.weights[used])
+        matrix[solution.pivot[:, None], np.flatnonzero(used)] = found.T
+    return matrix

@@ -1,0 +1,249 @@
+"""Compiled nearest-neighbour votes, with R's rules for ties and the draws that they cost."""
+
+import math
+
+import numpy as np
+
+from ....base._draws import unif_rand
+from ....base._types import Floats, Ints, State
+from ....jit._compile import inlined, inner, kernel
+from ....jit._interrupt import check_interrupt
+from ....jit._simd import LANES, any_lane, load
+from ....jit._simd_single import SINGLE_LANES
+from ._blocks import fill_distances
+from ._screen import (
+    BATCH,
+    UNDERFLOW,
+    Singles,
+    fill_batch,
+    fill_centre,
+    fill_scores,
+    fill_table,
+    rounding_allowance,
+    score_reached_by,
+    unit_scale,
+)
+
+#: The most neighbours, ties included, that R has room for.
+MOST_NEIGHBOURS = 998
+
+_TIE = 1e-4  # squared distances this close, relatively, count as equal
+_ABOVE_ALL_SCORES = 1e30  # but below the infinite score of a row that takes no part
+
+
+@inner
+def _class_count(classes: Ints) -> int:
+    """Classes beyond the last one that occurs take no part, and so cost no draws."""
+    count = 0
+    for code in classes:
+        if code >= count:
+            count = code + 1
+    return count
+
+
+@inner
+def _elect(state: State, votes: Ints, leader: int, to_beat: int, quorum: int) -> tuple[int, int]:
+    """Let the classes after ``leader`` challenge it in turn. Gives the winner and its votes."""
+    tied = 1
+    for challenger in range(leader + 1, len(votes)):
+        if votes[challenger] > to_beat:
+            leader, to_beat, tied = challenger, votes[challenger], 1
+        elif votes[challenger] == to_beat and to_beat >= quorum:
+            tied += 1
+            if tied * unif_rand(state) < 1.0:
+                leader = challenger
+    return leader, to_beat
+
+
+@inner
+def _count(voters: Ints, count: int, votes: Ints) -> None:
+    for code in range(len(votes)):
+        votes[code] = 0
+    for voter in range(count):
+        votes[voters[voter]] += 1
+
+
+@kernel
+def vote_of_nearest(state: State, blocks: Floats, classes: Ints, queries: Floats) -> Ints:
+    """The class of the point nearest to each query; points that tie for nearest vote."""
+    winners = np.empty(len(queries), np.int64)
+    distances = np.empty(len(blocks) * LANES)
+    voters, votes = np.empty(len(classes), np.int64), np.empty(_class_count(classes), np.int64)
+    for query in range(len(queries)):
+        check_interrupt()
+        fill_distances(blocks, queries, query, distances)
+        # Each tie becomes the new reference, which can therefore creep upwards.
+        reference, count = math.inf, 0
+        for start in range(0, len(classes), LANES):
+            if not any_lane(load(distances, start) <= reference * (1 + _TIE)):
+                continue
+            for point in range(start, start + LANES):  # an unused lane is infinitely far
+                if distances[point] <= reference * (1 + _TIE):
+                    if distances[point] < reference * (1 - _TIE):
+                        count = 0
+                    reference = distances[point]
+                    voters[count] = classes[point]
+                    count += 1
+        winners[query] = voters[0]
+        if count > 1:
+            _count(voters, count, votes)
+            winners[query] = _elect(state, votes, 0, votes[0], 0)[0]
+    return winners
+
+
+@inlined
+def _squared_distance(train: Floats, row: int, query: Floats) -> float:
+    total = 0.0
+    for column in range(len(query)):
+        gap = query[column] - train[row, column]
+        total += gap * gap
+    return total
+
+
+@inner
+def _gather(
+    train: Floats,
+    classes: Ints,
+    query: Floats,
+    scores: Singles,
+    score_of: tuple[float, float],
+    cutoff: float,
+    k: int,
+    room: int,
+    distances: Floats,
+    voters: Ints,
+) -> int:
+    """List the k nearest rows and those that tie with the k-th, by distance and then by row.
+
+    Only rows that score at most ``cutoff`` are looked at; ``score_of`` holds the slope and the
+    offset that turn a distance into the highest score it can have. As in R, the list has ``room``
+    for so many: an exact tie with the k-th widens it, and a near tie that does not fit is lost.
+    Gives the length of the list, or 0 if it outgrows R's.
+    """
+    held, reach = 0, math.inf
+    for start in range(0, len(scores), LANES):
+        if not any_lane(load(scores, start) <= cutoff):
+            continue
+        for row in range(start, start + LANES):
+            if scores[row] > cutoff:
+                continue
+            distance = _squared_distance(train, row, query)
+            if distance > reach:
+                continue
+            place = held
+            while place > 0 and distances[place - 1] > distance:
+                distances[place], voters[place] = distances[place - 1], voters[place - 1]
+                place -= 1
+            distances[place], voters[place] = distance, classes[row]
+            held += 1
+            if held < k:
+                continue
+            reach = distances[k - 1] * (1 + _TIE)
+            tightened = reach * score_of[0] - score_of[1]
+            cutoff = tightened if tightened < cutoff else cutoff
+            while distances[held - 1] > reach:
+                held -= 1
+            if held > room:
+                if distances[held - 1] <= distances[k - 1]:
+                    room += 1
+                held = room
+                if room > MOST_NEIGHBOURS:
+                    return 0
+    return held
+
+
+@inner
+def _find_neighbours(
+    train: Floats,
+    classes: Ints,
+    query: Floats,
+    scores: Singles,
+    score_of: tuple[float, float],
+    k: int,
+    distances: Floats,
+    voters: Ints,
+) -> int:
+    """R's list of neighbours for one query, as `_gather` gives it."""
+    room = 2 * k - 1
+    # Rows that are displaced later matter only through the room that their ties add. Skip them,
+    # unless there are enough to overflow R's list or a near tie turns out to need that room.
+    guess = score_reached_by(scores, k)
+    if len(train) <= MOST_NEIGHBOURS and guess < _ABOVE_ALL_SCORES:
+        slack = 8 * rounding_allowance(len(query)) + 2 * _TIE
+        guess += slack * (abs(guess) + 2 * abs(score_of[1])) + 4 * UNDERFLOW
+        held = _gather(
+            train, classes, query, scores, score_of, guess, k, len(train), distances, voters
+        )
+        kth = distances[k - 1]
+        complete = kth * (1 + _TIE) * score_of[0] - score_of[1] <= guess
+        if complete and (held <= room or distances[held - 1] == kth):
+            return held
+    return _gather(
+        train, classes, query, scores, score_of, _ABOVE_ALL_SCORES, k, room, distances, voters
+    )
+
+
+@inner
+def _draw_tied_voters(state: State, distances: Floats, voters: Ints, held: int, k: int) -> None:
+    """Let rows beyond the k-th that tie with it compete for the places of those before it."""
+    clear = 0
+    while distances[clear] < distances[k - 1] * (1 - _TIE):
+        clear += 1
+    seats = k - clear
+    for rival in range(k, held if seats > 1 else k):
+        if (rival - clear + 1) * unif_rand(state) < seats:
+            # R adds the number of clear voters twice, so some winners find no seat.
+            place = 2 * clear + int(unif_rand(state) * seats)
+            if place < k:
+                voters[place] = voters[rival]
+
+
+@kernel
+def vote_of_neighbours(
+    state: State,
+    train: Floats,
+    classes: Ints,
+    queries: Floats,
+    k: int,
+    quorum: int,
+    use_all: bool,
+    leave_out: bool,
+    winners: Ints,
+    shares: Floats,
+) -> bool:
+    """Fill in each query's class (-1 for doubt) and its share of the vote. False: too many ties."""
+    if 2 * k - 1 > MOST_NEIGHBOURS:
+        return len(queries) == 0
+    width, blocks = train.shape[1], -(-len(train) // SINGLE_LANES)
+    centre, extents, norms = np.empty(width), np.empty(width), np.empty(BATCH)
+    table = np.empty((blocks, width + 1, SINGLE_LANES), np.float32)
+    factors = np.empty((width + 1, BATCH), np.float32)
+    scores = np.empty((BATCH, blocks * SINGLE_LANES), np.float32)
+    distances, voters = np.empty(MOST_NEIGHBOURS + 1), np.empty(MOST_NEIGHBOURS + 1, np.int64)
+    votes = np.empty(_class_count(classes), np.int64)
+
+    fill_centre(train, centre)
+    scale = unit_scale(train, queries, centre, extents)
+    fill_table(train, centre, scale, table)
+    for query in range(len(queries)):
+        member = query % BATCH
+        if member == 0:
+            check_interrupt()
+            fill_batch(queries, query, centre, scale, factors, norms)
+            fill_scores(table, factors, scores)
+        if leave_out:
+            scores[member, query] = math.inf
+        score_of = (scale * scale, norms[member])
+        held = _find_neighbours(
+            train, classes, queries[query], scores[member], score_of, k, distances, voters
+        )
+        if held == 0:
+            return False
+        if not use_all:
+            _draw_tied_voters(state, distances, voters, held, k)
+            held = k
+        _count(voters, held, votes)
+        to_beat = quorum - 1 + held - k if quorum > 0 else 0
+        winners[query], best = _elect(state, votes, -1, to_beat, quorum)
+        shares[query] = best / held
+    return True

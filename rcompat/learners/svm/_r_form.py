@@ -1,0 +1,164 @@
+"""Saved ``svm`` objects."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ...base._errors import ReadError
+from ...conversion._language import call_of
+from ...conversion._specs import SavedTerms, bare_name, check_columns
+from ...conversion._values import fitted_rows
+from ...formula import DesignSpec, all_rows
+from ...robject._objects import NO_FIELDS, Fields, RObject, levels_of
+from ._fitted import FittedRows
+from ._inputs import Columns, SvmScaling
+from ._machine import NU_REGRESSION, ONE_CLASS
+from ._model import SvmModel
+from .kernels._similarity import SIGMOID, Points
+
+#: e1071 breaks the call's lines at four fifths of the console's 80 columns.
+_CALL_WIDTH = 64
+
+
+def read_svm(saved: RObject) -> SvmModel:
+    model = Fields.of(saved, "the svm")
+    code, count = model.integer("type", high=NU_REGRESSION), model.integer("tot.nSV")
+    if count == 0:
+        raise ReadError("the svm is empty: it has no support vectors")
+    classes = model.integer("nclasses", low=2) if code < ONE_CLASS else 2
+    pairs = classes * (classes - 1) // 2
+    vectors, index = _vectors(model, count), model.integers("index", count, low=1)
+    fitted = _fitted(model, code, pairs) if "fitted" in model else None
+    rows = all_rows(pd.RangeIndex(index.max())) if fitted is None else fitted.rows
+    model.check(index.max() <= len(rows), "index")
+    return SvmModel(
+        call=call_of(model.get("call"), "svm", width=_CALL_WIDTH),
+        type=code,
+        kernel=model.integer("kernel", high=SIGMOID),
+        cost=model.number("cost"),
+        degree=model.integer("degree"),
+        gamma=model.number("gamma"),
+        coef0=model.number("coef0"),
+        nu=model.number("nu"),
+        epsilon=model.number("epsilon"),
+        index=index,
+        rho=model.numbers("rho", pairs),
+        coefs=model.numbers("coefs", count, classes - 1),
+        compprob=model.flag("compprob"),
+        probA=model.optional_numbers("probA", pairs),
+        probB=model.optional_numbers("probB", pairs),
+        sigma=model.optional_number("sigma"),
+        accuracies=model.optional_numbers("accuracies", None),
+        tot_accuracy=model.optional_number("tot.accuracy"),
+        MSE=model.optional_numbers("MSE", None),
+        tot_MSE=model.optional_number("tot.MSE"),
+        scorrcoeff=model.optional_number("scorrcoeff"),
+        _vectors=vectors,
+        _columns=_columns(model, vectors.shape[1]),
+        _rows=rows,
+        _fitted=fitted,
+        **_classes(model, classes, count) if code < ONE_CLASS else _function(model, len(rows)),
+    )
+
+
+def _fitted(model: Fields, code: int, pairs: int) -> FittedRows:
+    count = model["fitted"].length
+    rows = fitted_rows(model, model["fitted"].names, count)
+    if "decision.values" in model:
+        return FittedRows(rows, None, model.numbers("decision.values", count, pairs))
+    # R loses the decision values under na.exclude.
+    if code < ONE_CLASS:
+        classes = model.factor("fitted").recode(levels_of(model.labels("levels")))
+        return FittedRows(rows, None, outcomes=classes.codes)
+    values = model.numbers("fitted", count)
+    return FittedRows(rows, None, outcomes=values != 0 if code == ONE_CLASS else values)
+
+
+def _classes(model: Fields, classes: int, vectors: int) -> dict[str, Any]:
+    levels, sizes = levels_of(model.labels("levels")), model.integers("nSV", classes)
+    model.check(sizes.sum() == vectors, "nSV")
+    labels = model.integers("labels", classes, low=1, high=len(levels))
+    return {"nSV": sizes, "labels": labels, "_levels": levels}
+
+
+def _function(model: Fields, rows: int) -> dict[str, Any]:
+    """The fields of a regression, or of a machine for one class."""
+    fields: dict[str, Any] = {"nSV": np.zeros(2, np.int64)}
+    if "y.scale" in model:
+        scaling = model.part("y.scale")
+        fields["y_scale"] = SvmScaling(*map(scaling.number, ("scaled:center", "scaled:scale")))
+    if model.get("residuals").length == model.get("fitted").length == rows:
+        fields["_response"] = model.numbers("fitted", rows) + model.numbers("residuals", rows)
+    return fields
+
+
+def _vectors(model: Fields, count: int) -> Points:
+    if not model.flag("sparse"):
+        vectors = model.numbers("SV", count, None)
+        model.check(vectors.size, "SV")
+        return vectors
+    from scipy.sparse import csr_matrix
+
+    slots = Fields(model["SV"].attributes, "the sparse support vectors")
+    width, values = int(slots.integers("dimension", 2, low=1)[1]), slots.numbers("ra", None)
+    columns = slots.integers("ja", len(values), low=1, high=width) - 1
+    starts = slots.integers("ia", count + 1, low=1, high=len(values) + 1) - 1
+    slots.check(starts[0] == 0 and (np.diff(starts) >= 0).all(), "ia")
+    sparse = csr_matrix((values, columns, starts), shape=(count, width))
+    sparse.sum_duplicates()
+    return sparse
+
+
+def _columns(model: Fields, width: int) -> Columns:
+    names = model["SV"].dimnames(1)
+    design = _design(model, width, names or ()) if "terms" in model else None
+    names = names if design is None else design.names
+    if "x.scale" not in model:
+        return Columns(design, names, np.zeros(width, bool), np.empty(0), np.empty(0))
+    scaled, scaling = model.numbers("scaled", width) != 0, model.part("x.scale")
+    constants = (scaling.numbers(key, scaled.sum()) for key in ("scaled:center", "scaled:scale"))
+    return Columns(design, names, scaled, *constants)
+
+
+def _design(model: Fields, width: int, names: Sequence[str]) -> DesignSpec:
+    saved = SavedTerms(model)
+    if "xlevels" in model or not saved.factors:
+        frame = saved.frame_spec(saved.levels_in(model.part("xlevels")))
+    else:
+        frame = saved.frame_spec(_guessed_levels(saved, names))
+        frame = replace(frame, unlabelled=tuple(saved.factors))
+    design = saved.design_spec(frame, NO_FIELDS, intercept_column=False)
+    check_columns(design, width, () if frame.unlabelled else names)
+    return design
+
+
+def _guessed_levels(saved: SavedTerms, names: Sequence[str]) -> dict[str, Sequence[str]]:
+    """Older versions of e1071 save no levels, but the columns' names show how many there were."""
+    terms, factors = saved.terms, saved.factors
+    blocks = saved.frame_spec({}).blocks
+    main = [terms.names[term[0]] for term in terms.members if len(term) == 1]
+    if hidden := [name for name in terms.used_names if name in factors and name not in main]:
+        raise ReadError(f"this version of e1071 did not save the levels of {hidden[0]}")
+    found: dict[str, Sequence[str]] = dict.fromkeys(factors, ("1", "2"))
+    # Without an intercept, the first factor has a column for its first level too.
+    position, is_first = 0, True
+    for name, following in zip(main, [*main[1:], ""]):
+        if name not in factors:
+            is_logical = saved.classes[name] == "logical"
+            position += len(blocks.get(name, ".")) + (is_logical and is_first)
+            is_first &= not is_logical
+            continue
+        own, other = bare_name(name), bare_name(following)
+        ends = []
+        for column in names[position:]:
+            bare = bare_name(column)
+            if not bare.startswith(own) or (len(other) > len(own) and bare.startswith(other)):
+                break
+            ends.append(column[len(name) :])
+        position += len(ends)
+        found[name] = [*[""] * (not is_first), *ends]
+        is_first = False
+    return found

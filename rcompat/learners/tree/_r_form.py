@@ -1,0 +1,258 @@
+"""Saved ``rpart`` objects, and the ensembles that ``bagging`` makes of them."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from ...base._columns import Factor, Levels, is_na
+from ...base._errors import ReadError
+from ...base._labels import sorted_labels
+from ...base._types import Floats, Ints
+from ...conversion._language import call_of
+from ...conversion._specs import SavedTerms
+from ...conversion._values import atomic_value, data_frame, fitted_rows, row_index, row_names
+from ...formula import DesignSpec, all_rows
+from ...robject._objects import Fields, RObject, factor_of, levels_of, require
+from ..bagging._model import Bagging
+from ..bagging._sampled import TrainingSet
+from ._control import SETTINGS, rpart_control
+from ._methods import RpartClassParms
+from ._model import Rpart
+from ._predictors import Predictors
+from ._tables import LEAF
+from ._tree import Tree
+from .kernels._layout import NODE, SPLIT, Records
+
+_Labels = Mapping[str, Sequence[str]]
+_NODE_FIGURES = {"weight": "wt", "risk": "dev", "complexity": "complexity", "value": "yval"}
+#: What ``csplit`` holds for a level that a node has not met; left is one less and right one more.
+_UNMET = 2
+
+
+def read_rpart(saved: RObject) -> Rpart:
+    terms = SavedTerms(Fields.of(saved, "the rpart"))
+    return _rpart(saved, terms, _predictors(terms, _xlevels(saved, terms)))
+
+
+def read_bagging(saved: RObject) -> Bagging:
+    model = Fields.of(saved, "the bagging")
+    if model.flag("comb"):
+        raise ReadError("bagging with 'comb', which bundles other models into trees, is not built")
+    model.check(model["mtrees"].kind == "list" and model["mtrees"].length, "mtrees")
+    members = [Fields.of(member, "a bagged tree") for member in model["mtrees"].value]
+    terms = SavedTerms(Fields.of(members[0]["btree"], "a bagged tree"))
+    predictors = _predictors(terms, _shared_levels([x["btree"] for x in members], terms))
+    trees = tuple(_rpart(member["btree"], terms, predictors) for member in members)
+    y = model.factor("y") if "classbagg" in saved.classes else model.numbers("y", None)
+    labels = y.levels.labels if isinstance(y, Factor) else None
+    model.check(all((x._classes and x._classes.labels) == labels for x in trees), "mtrees")
+    training = _training_set(model, y, trees[0])
+    samples = tuple(
+        member.integers("bindx", len(tree._tree.where), low=1, high=len(training.usable)) - 1
+        for member, tree in zip(members, trees)
+    )
+    return Bagging(
+        call=call_of(model.get("call"), "bagging"),
+        OOB=model.flag("OOB"),
+        err=model.number("err") if model.flag("OOB") else None,
+        _training=training,
+        _samples=samples,
+        _trees=trees,
+    )
+
+
+def _xlevels(saved: RObject, terms: SavedTerms) -> _Labels:
+    return terms.levels_in(Fields(saved.attributes, "the rpart").part("xlevels"))
+
+
+def _shared_levels(trees: Sequence[RObject], terms: SavedTerms) -> _Labels:
+    """Of a text column, each tree knows only the values in its own sample."""
+    by_tree = [_xlevels(tree, terms) for tree in trees]
+    return {
+        name: sorted_labels({label for known in by_tree for label in known[name]})
+        if terms.classes[name] == "character"
+        else labels
+        for name, labels in by_tree[0].items()
+    }
+
+
+def _predictors(terms: SavedTerms, labels: _Labels) -> Predictors:
+    require(all(len(term) == 1 for term in terms.terms.members), "a tree has an interaction")
+    predictors = Predictors(
+        DesignSpec(terms.frame_spec(labels), None, terms.terms.intercept, False)
+    )
+    require(predictors.names, "a tree has no predictors")
+    return predictors
+
+
+def _rpart(saved: RObject, terms: SavedTerms, predictors: Predictors) -> Rpart:
+    model = Fields.of(saved, "the rpart")
+    method = model.choice("method", ("anova", "class", "poisson", "exp"))
+    classes = None
+    if method == "class":
+        labels = Fields(saved.attributes, "the rpart").labels("ylevels")
+        classes = levels_of(labels, terms.response_class == "ordered")
+    parms = _parms(model, method, classes)
+    nodes, details = _nodes(model, parms)
+    splits, directions, csplit_rows = _splits(model, nodes, predictors, _xlevels(saved, terms))
+    where = model.integers("where", None, low=1, high=len(nodes)) - 1
+    cptable, settings = model.numbers("cptable", None, None), model.part("control")
+    model.check(len(cptable) and cptable.shape[1] in (3, 5), "cptable")
+    x = model.optional_numbers("x", len(where), len(predictors.names))
+    # Pruning leaves the rows of `csplit` in the order of the splits.
+    in_order = len(csplit_rows) and (np.diff(csplit_rows) > 0).all()
+    return Rpart(
+        call=call_of(model.get("call"), "rpart", plain=True),
+        method=method,
+        control=rpart_control(**{name: _setting(settings, name) for name in SETTINGS}),
+        _parms=parms,
+        _tree=Tree(nodes, details, splits, directions, where),
+        _cptable=cptable,
+        _predictors=predictors,
+        _rows=fitted_rows(model, model["where"].names, len(where)),
+        _classes=classes,
+        _y=_response(model, method, classes, parms, len(where)),
+        _x=None if x is None else x.T.copy(),
+        _weight=None if x is None else model.numbers("wt", len(where)),
+        _model=data_frame(model["model"], atomic_value) if "model" in model else None,
+        _kept=tuple(name for name in ("x", "y", "model") if name in model),
+        _csplit_width=model["csplit"].shape[-1] if in_order else None,
+    )
+
+
+def _setting(settings: Fields, name: str) -> Any:
+    is_folds = name == "xval" and settings[name].length > 1
+    return settings.numbers(name, None) if is_folds else settings.number(name)
+
+
+def _parms(model: Fields, method: str, classes: Levels | None) -> Any:
+    if classes is not None:
+        parms = model.part("parms")
+        prior = parms.numbers("prior", None)
+        parms.check(0 < len(prior) <= len(classes), "prior")
+        loss = parms.numbers("loss", len(prior) ** 2).reshape(len(prior), -1).T.copy()
+        return RpartClassParms(prior, loss, parms.integer("split", low=1, high=2))
+    if method == "anova":
+        return None
+    if model["parms"].kind == "list":
+        return {name: model.part("parms").number(name) for name in ("shrink", "method")}
+    return dict(zip(("shrink", "method"), model.numbers("parms", 2).tolist()))
+
+
+def _response(model: Fields, method: str, classes: Levels | None, parms: Any, rows: int) -> Any:
+    if "y" not in model:
+        return None
+    if classes is not None:
+        codes = model.integers("y", rows, low=1, high=len(parms.prior)) - 1
+        return Factor(codes.astype(np.int32), classes)
+    return model.numbers("y", rows) if method == "anova" else model.numbers("y", rows, 2)
+
+
+def _nodes(model: Fields, parms: Any) -> tuple[Records, Floats]:
+    frame, variables = model.part("frame"), model.part("frame")["var"]
+    if "factor" in variables.classes:  # in older versions of rpart
+        inner = np.asarray(factor_of(variables).series()) != LEAF
+    else:
+        inner = np.array([name != LEAF for name in frame.labels("var")], dtype=bool)
+    nodes = np.zeros(len(inner), NODE)
+    nodes["number"] = _node_numbers(model, len(nodes))
+    nodes["right"] = _right_children(nodes["number"].tolist(), inner.tolist())
+    nodes["size"] = frame.integers("n", len(nodes))
+    for ours, theirs in _NODE_FIGURES.items():
+        nodes[ours] = frame.numbers(theirs, len(nodes))
+    competitors = frame.integers("ncompete", len(nodes)) * inner
+    surrogates = frame.integers("nsurrogate", len(nodes)) * inner
+    nodes["competitors"], nodes["surrogates"] = competitors, surrogates
+    counts = inner + competitors + surrogates
+    nodes["first_split"] = counts.cumsum() - counts
+    if parms is None:
+        return nodes, np.empty((len(nodes), 0))
+    width = 2
+    if isinstance(parms, RpartClassParms):
+        nodes["value"] = frame.integers("yval", len(nodes), low=1, high=len(parms.prior))
+        width += 2 * len(parms.prior)
+    return nodes, frame.numbers("yval2", len(nodes), width)[:, 1:].copy()
+
+
+def _node_numbers(model: Fields, count: int) -> list[int]:
+    names, found = row_names(model["frame"])
+    model.check(found == count > 0, "frame")
+    model.check(all(name.isdecimal() and len(name) <= 10 for name in names or ()), "frame")
+    return list(map(int, names or range(1, count + 1)))
+
+
+def _right_children(numbers: list[int], inner: list[bool]) -> Ints:
+    """Refuses all but one tree in preorder, so that every path through it runs forward and ends."""
+    right, expected = np.zeros(len(numbers), np.int64), [(1, -1)]
+    for position, (number, is_inner) in enumerate(zip(numbers, inner)):
+        require(expected and expected[-1][0] == number, "the nodes do not form a tree")
+        if (parent := expected.pop()[1]) >= 0:
+            right[parent] = position
+        if is_inner:
+            expected += [(2 * number + 1, position), (2 * number, -1)]
+    require(not expected, "the nodes do not form a tree")
+    return right
+
+
+def _splits(
+    model: Fields, nodes: Records, predictors: Predictors, own_labels: _Labels
+) -> tuple[Records, Ints, Ints]:
+    """The splits, the sides of their levels, and the rows of ``csplit`` that held those."""
+    if len(nodes) == 1:
+        return np.zeros(0, SPLIT), np.zeros(0, np.int8), np.zeros(0, np.int64)
+    count = int(nodes["first_split"][-1])  # the last node is a leaf
+    table, names = model.numbers("splits", count, 5), model["splits"].dimnames(0) or ()
+    position_of = {name: position for position, name in enumerate(predictors.names)}
+    model.check(names and set(names) <= position_of.keys(), "splits")
+    model.check((abs(table[:, :2]) < 2**31).all(), "splits")
+    splits = np.zeros(count, SPLIT)
+    splits["variable"] = [position_of[name] for name in names]
+    for field, column in zip(("count", "ncat", "improve", "cut", "adj"), table.T):
+        splits[field] = column
+    on_levels = abs(splits["ncat"]) != 1
+    if not on_levels.any():
+        return splits, np.zeros(0, np.int8), np.zeros(0, np.int64)
+
+    sides = model.integers("csplit", None, None, low=_UNMET - 1, high=_UNMET + 1) - _UNMET
+    rows, variables = splits["cut"][on_levels], splits["variable"][on_levels]
+    model.check(((rows >= 1) & (rows <= len(sides))).all(), "splits")
+    rows = rows.astype(np.int64) - 1
+    sides = np.pad(sides, ((0, 0), (0, 1)))  # the last column serves for levels that it lacks
+    columns = {
+        variable: _level_columns(predictors, variable, own_labels, sides.shape[1] - 1)
+        for variable in set(variables.tolist())
+    }
+    sizes = predictors.level_counts[variables]
+    splits["ncat"][on_levels], splits["first_level"][on_levels] = sizes, sizes.cumsum() - sizes
+    directions = [sides[row, columns[variable]] for row, variable in zip(rows, variables)]
+    return splits, np.concatenate(directions).astype(np.int8), rows
+
+
+def _level_columns(predictors: Predictors, variable: int, own: _Labels, width: int) -> Ints:
+    """For each level of a predictor, its column in this tree's ``csplit``."""
+    levels, name = predictors.levels[variable], predictors.names[variable]
+    labels = levels.labels if levels else ()
+    fits = len(labels) > 1 and 0 < len(own.get(name, ())) <= width
+    require(fits, f"a split on {name} does not match its levels")
+    column_of = {label: column for column, label in enumerate(own[name])}
+    return np.array([column_of.get(label, width) for label in labels])
+
+
+def _training_set(model: Fields, y: Factor | Floats, tree: Rpart) -> TrainingSet:
+    predictors, usable = tree._predictors, ~is_na(y)
+    x, index = np.empty((0, 0)), row_index(model["y"].names, len(y))
+    integers: tuple[str, ...] = ()
+    if "X" in model:
+        saved = model["X"]
+        table = data_frame(saved, atomic_value)
+        model.check(len(table) == len(y), "X")
+        x, index = predictors.of_newdata(table)[0], table.index
+        usable &= ~np.isnan(x).all(axis=0)
+        integers = tuple(
+            name
+            for name, column in zip(saved.names or (), saved.value)
+            if column.kind == "integer" and not column.classes
+        )
+    rows = all_rows(index)
+    return TrainingSet(predictors, x, y, rows, np.flatnonzero(usable), tree.control, integers)

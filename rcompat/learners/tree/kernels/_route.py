@@ -1,0 +1,153 @@
+"""Sending rows down a grown tree: for predictions, and for the errors of held-out rows."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from ....base._types import Floats, Ints
+from ....jit._compile import inlined, inner, kernel
+from ....jit._interrupt import check_interrupt
+from ._layout import ANOVA, LEFT, POISSON, RIGHT, ROW, UNDIRECTED, Records, Target
+
+
+@inlined
+def side_of(split: Any, directions: Ints, value: float) -> int:
+    if math.isnan(value):
+        return UNDIRECTED
+    if split.ncat > 1:
+        return directions[split.first_level + int(value) - 1]
+    return split.ncat if value < split.cut else -split.ncat
+
+
+@inner
+def first_surrogate(
+    node: Any, splits: Records, directions: Ints, x: Floats, row: int
+) -> tuple[int, int]:
+    """The first of a node's surrogates that gives this row a side, and that side."""
+    first = node.first_split + 1 + node.competitors
+    for index in range(first, first + node.surrogates):
+        side = side_of(splits[index], directions, x[splits[index].variable, row])
+        if side != UNDIRECTED:
+            return index, side
+    return -1, UNDIRECTED
+
+
+@inner
+def _descend(
+    tree: tuple[Records, Records, Ints],
+    x: Floats,
+    row: int,
+    index: Any,
+    usesurrogate: int,
+    held_out: bool | np.bool_,
+    threshold: float,
+) -> int:
+    """The node where a row stops. A held-out row also stops at a complexity of ``threshold``."""
+    nodes, splits, directions = tree
+    while nodes[index & ROW].right:
+        node = nodes[index & ROW]
+        if held_out and not threshold < node.complexity:
+            break
+        split = splits[node.first_split & ROW]
+        side = side_of(split, directions, x[split.variable & ROW, row])
+        if side == UNDIRECTED:
+            if usesurrogate > 0:
+                side = first_surrogate(node, splits, directions, x, row)[1]
+            if side == UNDIRECTED and usesurrogate == 2:
+                # R's last resort is by weight in cross-validation, but by rows in predict.
+                if held_out:
+                    side = LEFT if node.heavier == LEFT else RIGHT
+                elif nodes[index + 1].size != nodes[node.right].size:
+                    side = LEFT if nodes[index + 1].size > nodes[node.right].size else RIGHT
+            if side == UNDIRECTED:
+                break
+        index = index + 1 if side == LEFT else node.right
+    return index
+
+
+@kernel
+def route(
+    tree: tuple[Records, Records, Ints],
+    x: Floats,
+    usesurrogate: int,
+    held_out: bool,
+    threshold: float,
+) -> Ints:
+    """The node that each row reaches. ``x`` has a row for each predictor."""
+    reached = np.empty(x.shape[1], np.int64)
+    for row in range(len(reached)):
+        reached[row] = _descend(tree, x, row, np.int64(0), usesurrogate, held_out, threshold)
+    return reached
+
+
+@kernel
+def add_held_out_errors(
+    tree: tuple[Records, Records, Ints],
+    x: Floats,
+    target: Target,
+    rows: Ints,
+    usesurrogate: int,
+    thresholds: Floats,
+    sums: Floats,
+) -> None:
+    """Add these rows' errors, at each threshold, to ``sums``.
+
+    ``sums`` holds the weighted errors, the weighted squares, and the latest row's errors: as in R,
+    a row that is stuck at a node is charged those of the row before it.
+    """
+    nodes, latest = tree[0], sums[2]
+    for row in rows:
+        check_interrupt()
+        index: Any = np.int64(0)  # typed, as a literal would compile `_descend` once more
+        error = _error(target, row, nodes[0].value)
+        for step in range(len(thresholds)):
+            if thresholds[step] < nodes[index].complexity:
+                held_out = np.bool_(True)
+                index = _descend(tree, x, row, index, usesurrogate, held_out, thresholds[step])
+                if thresholds[step] < nodes[index].complexity:
+                    break
+                error = _error(target, row, nodes[index].value)
+            latest[step] = error
+        for step in range(len(thresholds)):
+            sums[0, step] += latest[step] * target.weight[row]
+            sums[1, step] += latest[step] * latest[step] * target.weight[row]
+
+
+@inner
+def _error(target: Target, row: int, value: float) -> float:
+    if target.criterion == ANOVA:
+        return (target.y[row] - value) * (target.y[row] - value)
+    if target.criterion != POISSON:
+        label = target.label[row]
+        return target.risk_factor[label] * target.loss[int(value) - 1, label]  # R's transposition
+    events, expected = target.y[row], value * target.time[row]
+    if target.root_scale_errors:
+        difference = math.sqrt(events) - math.sqrt(expected)
+        return difference * difference
+    if events > 0:
+        return -2 * (events - expected + events * math.log(expected / events))
+    return -2 * (events - expected)
+
+
+@kernel
+def tabulate_pruning(nodes: Records, steps: Floats, first_steps: Ints) -> Floats:
+    """Rows of complexity, splits and risk: the tree when pruned at each of the descending steps.
+
+    ``first_steps`` is the first step below each node's complexity.
+    """
+    table = np.empty((len(steps), 3))
+    for step in range(len(steps)):
+        table[step, 0], table[step, 1], table[step, 2] = steps[step], 0.0, 0.0
+    born = np.empty(len(nodes), np.int64)
+    born[0] = 0
+    for index in range(len(nodes)):
+        node, opened = nodes[index], len(steps)
+        if node.right:
+            opened = born[index + 1] = born[node.right] = first_steps[index]
+            table[opened, 1] += 1
+        for step in range(born[index], opened):
+            table[step, 2] += node.risk
+    for step in range(1, len(steps)):
+        table[step, 1] += table[step - 1, 1]
+    return table
