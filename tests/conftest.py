@@ -1,3 +1,4 @@
+import contextlib
 import functools
 import os
 import signal
@@ -25,6 +26,17 @@ settings.load_profile("quick")
 def pytest_addoption(parser):
     parser.addoption("--require-r", action="store_true", help="fail, not skip, without a live R")
     parser.addoption("--family", action="append", help="run only this table of tests/parity/cases")
+
+
+def pytest_configure(config):
+    config.addinivalue_line(
+        "markers", "r_packages(*names): a live test that needs these, as in 'caret', 'pROC>=1.18'"
+    )
+
+
+def pytest_itemcollected(item):
+    if item.get_closest_marker("r_packages"):
+        item.add_marker("live")
 
 
 @functools.cache
@@ -62,6 +74,31 @@ def repeatable_draws():
     set_seed(1)
 
 
+@contextlib.contextmanager
+def skipped_without_its_packages(item):
+    from tests.r_packages import REFERENCE_R, MissingRPackage, r_is_at_least
+
+    try:
+        yield
+    except MissingRPackage as missing:
+        if item.config.getoption("require_r") and r_is_at_least(REFERENCE_R):
+            raise
+        pytest.skip(str(missing))
+
+
+@pytest.hookimpl(wrapper=True)
 def pytest_runtest_setup(item):
+    from tests.r_packages import require_r_packages
+
     if item.get_closest_marker("live") and why_r_is_unavailable():
         (pytest.fail if item.config.getoption("require_r") else pytest.skip)(why_r_is_unavailable())
+    with skipped_without_its_packages(item):
+        for marker in item.iter_markers("r_packages"):
+            require_r_packages(*marker.args)
+        return (yield)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call(item):
+    with skipped_without_its_packages(item):
+        return (yield)

@@ -13,6 +13,8 @@ import numpy as np
 from parity._compare._run import live_r, run_comparison
 from parity._r._nodes import to_r
 from parity._r._session import r_session
+from tests.r_packages import r_is_at_least as r_is_at_least
+from tests.r_packages import require_r_packages
 
 HERE = Path(__file__).parent
 R_SECONDS = 120
@@ -23,6 +25,7 @@ class Case:
 
     `probes` are asked after the counterpart's own. `fails` says that both sides refuse the call.
     `needs_r` is the first R version, such as "4.5", whose packages behave as the reference does.
+    `r_packages` gives lowest versions, or packages that only a probe uses: ``["pROC>=1.18"]``.
     """
 
     def __init__(
@@ -36,9 +39,10 @@ class Case:
         probes=(),
         fails=False,
         needs_r=None,
+        r_packages=(),
         **kwargs,
     ):
-        self.fails, self.needs_r = fails, needs_r
+        self.fails, self.needs_r, self.r_packages = fails, needs_r, r_packages
         self.run = functools.partial(
             run_comparison,
             function,
@@ -60,20 +64,21 @@ class Case:
 def assert_agrees(function, /, *args, **kwargs):
     """For drawn cases: the same result as live R or, like R, an error. Takes what `Case` takes."""
     __tracebackhide__ = True
-    comparison = Case(function, *args, **kwargs).run(ask_r=live_r(R_SECONDS))
+    comparison = Case(function, *args, **kwargs).run(ask_r=ask_live_r)
     assert comparison.first_divergence is None, repr(comparison)
     return comparison
 
 
 def r_eval(code, packages=(), **variables):
     """The value of R code, as `describe` in values.R gives it: "values", "names" and so on."""
+    require_r_packages(*packages)
     nodes = {name: to_r(value) for name, value in variables.items()}
     return r_session().call("evaluate", R_SECONDS, text=code, packages=packages, variables=nodes)
 
 
-@functools.cache
-def r_is_at_least(version):
-    return bool(r_eval("getRversion() >= version", version=version)["values"][0])
+def ask_live_r(packages, request):
+    require_r_packages(*packages)
+    return live_r(R_SECONDS)(packages, request)
 
 
 def families():

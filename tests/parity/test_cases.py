@@ -2,8 +2,8 @@
 
 import pytest
 
-from parity._compare._run import live_r
-from tests.parity.support import R_SECONDS, cases_of, families, r_is_at_least, recorded_r
+from tests.parity.support import ask_live_r, cases_of, families, recorded_r
+from tests.r_packages import r_is_at_least, require_r_packages
 
 
 def pytest_generate_tests(metafunc):
@@ -21,10 +21,11 @@ def test_as_recorded(family, name):
 @pytest.mark.live
 def test_as_live(family, name):
     case = cases_of(family)[name]
+    require_r_packages(*case.r_packages)
     older = case.needs_r is not None and not r_is_at_least(case.needs_r)
     if older:
         # The reference is R 4.5. A case that claims a version difference must show one.
         with pytest.raises(AssertionError):
-            case.check(live_r(R_SECONDS))
+            case.check(ask_live_r)
     else:
-        case.check(live_r(R_SECONDS))
+        case.check(ask_live_r)

@@ -1,6 +1,7 @@
 """Each function's arguments, their order and their defaults, against R's `formals`."""
 
 import inspect
+import re
 from pathlib import Path
 
 import pytest
@@ -8,7 +9,8 @@ import pytest
 import rcompat
 from parity._compare._probes import counterpart_of
 from rcompat.base._call import r_name
-from tests.parity.support import r_eval, r_is_at_least
+from tests.parity.support import r_eval
+from tests.r_packages import r_is_at_least, require_r_packages
 
 pytestmark = pytest.mark.live
 
@@ -52,6 +54,7 @@ def mismatches(function, counterpart):
     python_name = {renamed.get(name, r_name(name)): name for name in parameters}
     methods = []
     for source in (counterpart and counterpart.formals) or (function._r_original,):
+        require_r_packages(*re.findall(r"([\w.]+)::", source))
         found = r_eval(FORMALS % source)
         names = [python_name.get(name, name.replace(".", "_")) for name in found["names"] or ()]
         methods.append({n: d for n, d in zip(names, found["values"]) if n != "___"})
