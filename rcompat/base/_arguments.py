@@ -6,10 +6,13 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from ._columns import Factor, as_column
 from ._errors import ArgumentError, DataError
 from ._labels import label
+from ._named import axis_labels, label_order, labelled_values
+from ._table import as_table, is_table, numeric_matrix
 from ._types import Floats, Ints
 
 #: Counts above this are mistakes: R itself holds them in 32-bit integers.
@@ -99,15 +102,41 @@ def numeric_vector(
 
 
 def vector_by_name(value: Any, names: Sequence[str], name: str, **limits: Any) -> Floats:
-    """One number for each of ``names``: a dict is matched by key, anything else by position."""
-    if isinstance(value, Mapping):
-        by_label = {label(key): item for key, item in value.items()}
-        if set(by_label) != set(names):
-            raise ArgumentError(
-                f"the names of '{name}' must be {list(names)}, not {list(by_label)}"
-            )
-        value = [by_label[key] for key in names]
+    """One number for each of ``names``: by label if ``value`` has labels, else by position."""
+    labelled = labelled_values(value, names)
+    if labelled is not None:
+        labels, values = labelled
+        value = [values[position] for position in label_order(labels, names, name)]
     return numeric_vector(value, name, length=len(names), **limits)
+
+
+def matrix_by_name(value: Any, names: Sequence[str], name: str) -> Any:
+    """A matrix with a row and a column for each of ``names``, put in that order.
+
+    A DataFrame, or a dict of columns, becomes an array; if only one side has labels, the other is
+    taken to be in the same order. What has no labels is returned as it is.
+    """
+    if not is_table(value):
+        return value
+    if isinstance(value, Mapping):
+        try:
+            value = pd.DataFrame(dict(value))
+        except ValueError as error:
+            raise ArgumentError(f"'{name}' must be a square matrix: {error}") from None
+    elif not isinstance(value, pd.DataFrame):
+        value = as_table(value, name).to_frame()
+    if value.shape != (len(names), len(names)):
+        raise ArgumentError(
+            f"'{name}' must have a row and a column for each of {list(names)}, "
+            f"but has shape {value.shape}"
+        )
+    orders = [
+        label_order(labels, names, name)
+        for labels in (axis_labels(axis, names) for axis in value.axes)
+        if labels is not None
+    ]
+    values = numeric_matrix(value, name).values
+    return values[np.ix_(orders[0], orders[-1])] if orders else values
 
 
 def positions(index: Any, n: int, name: str) -> Ints:
