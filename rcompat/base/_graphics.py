@@ -63,7 +63,7 @@ class Graphics(TypedDict, total=False):
 
 #: R's arguments for its device, fonts and margins, which Matplotlib lays out by itself.
 _WITHOUT_EFFECT = frozenset(
-    "adj cex_sub col_sub family fg font font_axis font_lab font_main font_sub lab lend ljoin mai "  # noqa: SIM905
+    "adj cex_sub col_sub family fg font font_axis font_lab font_main font_sub lab lend ljoin mai "
     "mar mgp oma pty srt tck tcl xaxp xaxs xpd yaxp yaxs".split()
 )
 _KNOWN = frozenset(Graphics.__annotations__) | _WITHOUT_EFFECT
