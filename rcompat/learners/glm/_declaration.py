@@ -1,0 +1,23 @@
+"""Generalised linear models."""
+
+from ...declarations import BINARY, REGRESSION, Family, Learner, ResultClass, predicting
+
+GLM = Learner(
+    name="glm",
+    result=ResultClass("Glm", __package__, ("glm",), reader="read_glm"),
+    responses=(BINARY, REGRESSION),
+    takes_weights=True,
+    arguments_for={BINARY: {"family": "binomial"}, REGRESSION: {"family": "gaussian"}},
+    predict_probabilities=predicting(type="response"),
+    predict_numbers=predicting(type="response"),
+)
+
+FAMILY = Family(
+    "glm",
+    __package__,
+    learners=(GLM,),
+    helpers=(
+        *("binomial", "gaussian", "Gamma", "inverse_gaussian", "poisson"),
+        *("quasi", "quasibinomial", "quasipoisson", "make_link", "power", "glm_control"),
+    ),
+)

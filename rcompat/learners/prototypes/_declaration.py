@@ -1,0 +1,45 @@
+"""The package class: nearest neighbours, learning vector quantisation and self-organising maps."""
+
+from typing import Any
+
+from ...declarations import CLASSES, Family, Learner, ResultClass, predicting, public
+
+
+def _fit_codebook(
+    x: Any, cl: Any, niter: int | None = None, alpha: float = 0.03, **start: Any
+) -> Any:
+    return public("lvq1")(x, cl, public("lvqinit")(x, cl, **start), niter, alpha)
+
+
+def _keep_arguments(train: Any, cl: Any, **given: Any) -> dict[str, Any]:
+    """knn has no model, so its fit is the arguments of its call."""
+    return {"train": train, "cl": cl, "k": 1, "l": 0} | given
+
+
+LVQ = Learner(
+    name="lvq",
+    function_name="lvq1",
+    result=ResultClass("Codebook", __package__, r_fields=("x", "cl"), reader="read_codebook"),
+    responses=CLASSES,
+    takes_formula=False,
+    needs_scaling=True,
+    fitter=_fit_codebook,
+    predict_labels=predicting(),
+)
+KNN = Learner(
+    name="knn",
+    result=None,
+    responses=CLASSES,
+    takes_formula=False,
+    needs_scaling=True,
+    fitter=_keep_arguments,
+    predict_labels=lambda arguments, test: public("knn")(test=test, **arguments),
+)
+
+FAMILY = Family(
+    "prototypes",
+    __package__,
+    learners=(LVQ, KNN),
+    other_results=(ResultClass("SOMModel", __package__, ("SOM",)),),
+    helpers=("somgrid",),
+)

@@ -1,0 +1,24 @@
+"""The support vector machines of e1071 and kernlab."""
+
+from ...declarations import ANY_RESPONSE, Family, Learner, ResultClass, predicting
+
+SVM = Learner(
+    name="svm",
+    result=ResultClass("SvmModel", __package__, ("svm", "svm.formula"), reader="read_svm"),
+    responses=ANY_RESPONSE,
+    for_probabilities={"probability": True},
+    predict_labels=predicting(),
+    predict_probabilities=predicting("probabilities", probability=True),
+    predict_numbers=predicting(),
+)
+KSVM = Learner(
+    name="ksvm",
+    result=ResultClass("KsvmModel", __package__, ("ksvm",), is_s4=True),
+    responses=ANY_RESPONSE,
+    predict_labels=predicting(),
+    predict_numbers=predicting(),
+)
+
+FAMILY = Family(
+    "svm", __package__, learners=(SVM, KSVM), helpers=("rbfdot", "polydot", "vanilladot")
+)
