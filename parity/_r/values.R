@@ -19,7 +19,7 @@ build <- function(node, scope = globalenv()) {
     double = replace(node$values, is.na(node$values), NA_real_),
     integer = as.integer(node$values),
     logical = as.logical(node$values),
-    text = factor(node$levels[node$values]),
+    text = node$levels[node$values],
     factor = structure(as.integer(node$values),
       levels = node$levels, class = c(if (node$ordered) "ordered", "factor")
     )
