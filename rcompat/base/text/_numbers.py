@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from .._extended import LongDouble
 from ._rounding import is_true_nan
 from ._strings import format_strings, pad, widest
 
@@ -72,25 +73,25 @@ def _decimal_shape(size: float, digits: int) -> tuple[int, int]:
     """The exponent, and the digits left without trailing zeros, at `digits` significant digits."""
     if size == 0:
         return 0, 1
-    if digits > 15:
+    # R scales in extended precision, which decides values within 1e-19 of a tie. Elsewhere exact
+    # rounding gives the same digits, sooner.
+    if digits > 15 or "50e" not in f"{size:.{digits + 1}e}":
         mantissa, exponent = f"{size:.{digits - 1}e}".split("e")
         return int(exponent), len(mantissa.replace(".", "").rstrip("0"))
-    # R scales in extended precision, which decides values within 1e-19 of a tie.
     shift = math.floor(math.log10(size)) - digits + 1
-    scale = np.longdouble(10) ** abs(shift)
+    scale = LongDouble(10 ** abs(shift))
     scaled = size / scale if shift > 0 else size * scale
     if scaled < 10 ** (digits - 1):
         scaled, shift = scaled * 10, shift - 1
-    kept = str(int(np.rint(scaled)))
+    kept = str(round(scaled))
     return shift + len(kept) - 1, len(kept.rstrip("0"))
 
 
 def _integer_digits(size: float, exponent: int, digits: int) -> int:
     """Digits before the point: 9996 rounds to 1e+04 at three digits, yet needs only four."""
-    if 0 < exponent <= 27 and size < np.longdouble(10) ** exponent - 0.5 / 10 ** max(
-        digits - exponent, 0
-    ):
-        return exponent
+    if 0 < exponent <= 27 and size < 10**exponent:
+        if size < LongDouble(10**exponent) - 0.5 / 10 ** max(digits - exponent, 0):
+            return exponent
     return max(exponent + 1, 1)
 
 
