@@ -20,8 +20,9 @@ from ._design import Design, DesignSpec, design_matrix
 from ._frame import Frame, FrameSpec, build_frame
 from ._missing import NaAction, handle_missing, na_action_name, roughly_fixed
 from ._parser import canonical_text
+from ._predvars import constants_in_predvars, matrix_suffixes, predvars_arguments
 from ._rows import Rows, all_rows
-from ._syntax import quote_name
+from ._syntax import is_syntactic, names_in, quote_name
 from ._terms import Terms, expand_terms
 from ._update import update_formula
 from ._values import Block, Value
@@ -40,10 +41,15 @@ __all__ = [
     "all_rows",
     "build_frame",
     "canonical_text",
+    "constants_in_predvars",
     "design_matrix",
     "expand_terms",
     "handle_missing",
+    "is_syntactic",
+    "matrix_suffixes",
     "na_action_name",
+    "names_in",
+    "predvars_arguments",
     "quote_name",
     "roughly_fixed",
     "update_formula",

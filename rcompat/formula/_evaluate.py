@@ -14,10 +14,13 @@ from ..base._call import r_name
 from ..base._columns import Column, Factor, Levels
 from ..base._errors import FormulaError, RCompatError
 from ..base._table import Table
-from ._functions import FUNCTIONS
+from ._functions import function_named
 from ._limits import MAX_COLUMNS, check_limit
+from ._matrix_functions import argument_labels
+from ._numeric_functions import combine
 from ._operators import BINARY, UNARY
 from ._syntax import Apply, Chain, Constant, Name, Node, Number, Parentheses, Text, Unary, deparse
+from ._traits import traits_of
 from ._values import Integers, Value, logical, text_vector
 
 _CONSTANTS: dict[str, Callable[[], Value | None]] = {
@@ -104,15 +107,11 @@ def _look_up(name: str, table: Table) -> Value | None:
 
 
 def _call(node: Apply, table: Table, constants: Mapping[str, Any]) -> Value | None:
-    function = FUNCTIONS[node.function]
+    function = function_named(node.function)
     values = [_evaluate(argument, table) for argument in node.arguments]
-    if node.function == "cbind":  # the one function that sees how its arguments were written
-        labels = [
-            keyword or (argument.name if isinstance(argument, Name) else "")
-            for keyword, argument in zip(node.keywords, node.arguments)
-        ]
-        return function(values, labels)
-    if node.function == "c":  # the names of elements play no part in a model
+    if traits_of(function).sees_labels:
+        return function(values, argument_labels(node))
+    if function is combine:  # the names of elements play no part in a model
         return function(*values)
     bound = _match_arguments(node, values)
     bound.arguments.update(constants)
@@ -121,7 +120,7 @@ def _call(node: Apply, table: Table, constants: Mapping[str, Any]) -> Value | No
 
 @functools.cache
 def _signature(function: str) -> inspect.Signature:
-    return inspect.signature(FUNCTIONS[function])
+    return inspect.signature(function_named(function))
 
 
 def _match_arguments(node: Apply, values: Sequence[Value | None]) -> inspect.BoundArguments:

@@ -12,6 +12,7 @@ from ..base._errors import FormulaError
 from ..base._types import Floats, Ints
 from ._limits import MAX_COLUMNS, check_limit
 from ._numeric_functions import evenly_spaced
+from ._traits import Traits
 from ._values import (
     Integers,
     Value,
@@ -100,6 +101,7 @@ def relevel(x: Value, ref: Value) -> Factor:
     return coded.recode(coded.levels.take(sorted(range(len(labels)), key=first.__ne__)))
 
 
+@Traits(row_arguments=math.inf)
 def interaction(
     first: Value,
     *others: Value,
@@ -180,8 +182,8 @@ def _interval_labels(edges: Floats, digits: int, closed_right: bool, closed_end:
             break
     else:
         return [f"Range_{i}" for i in range(1, len(edges))]
-    if edges[-1] == math.inf:
-        ends[-1] = " Inf"  # R leaves room for a sign
+    if edges[-1] == math.inf and edges[0] == -math.inf:
+        ends[-1] = " Inf"  # R writes both infinities in one width
     opening, closing = "(]" if closed_right else "[)"
     names = [f"{opening}{low},{high}{closing}" for low, high in itertools.pairwise(ends)]
     if closed_end:

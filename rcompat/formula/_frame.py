@@ -18,6 +18,7 @@ from ..base._types import Bools, Floats, Ints
 from ._evaluate import data_column, evaluate
 from ._missing import NaAction, handle_missing, na_action_name
 from ._parser import parse_expression
+from ._predvars import keeping_of
 from ._rows import Rows
 from ._syntax import Name
 from ._terms import Terms, expand_terms
@@ -40,8 +41,8 @@ class FrameSpec:
     """What training learned about the variables, each under its name in the frame.
 
     A variable in neither ``levels`` nor ``blocks`` is a numeric vector. ``blocks`` holds the
-    suffixes of a matrix variable's columns, and ``constants`` the arguments that ``poly``
-    (``coefs``) and ``scale`` (``center``, ``scale``) reuse. ``offset_code`` is the ``offset``
+    suffixes of a matrix variable's columns, and ``constants`` the arguments that a function
+    keeps for new rows (see `Keeping`). ``offset_code`` is the ``offset``
     argument if that was an expression. ``unlabelled`` names the factors whose labels a model saved
     by R lacks: as in R, new rows' own codes stand for them.
     """
@@ -272,8 +273,7 @@ def _variables(
             found = "is NULL" if value is None else f"has {len(value)} values"
             raise FormulaError(f"{name} {found}, but the data has {len(table)} rows")
         if isinstance(value, Block):
-            # Only an outermost poly() or scale() is remembered, not one within I().
-            if with_response and value.constants and name.startswith(("poly(", "scale(")):
+            if with_response and value.constants and keeping_of(node):
                 constants[name] = value.constants
             value = vector(value) if value.values.shape[1] == 1 else value
         variables[name] = _plain(value)

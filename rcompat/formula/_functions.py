@@ -4,6 +4,7 @@ The harness lets R evaluate any text that passes this list. No function that tak
 or its name, or that reaches outside its arguments, may therefore be added.
 """
 
+import difflib
 import math
 from collections.abc import Callable
 from typing import Any
@@ -11,18 +12,21 @@ from typing import Any
 import numpy as np
 
 from ..base._columns import is_na
+from ..base._errors import FormulaError
 from ..base._sums import r_mean, r_sum, r_var
 from . import _factor_functions as factors
 from . import _matrix_functions as matrices
 from . import _numeric_functions as numeric
+from . import _splines as splines
 from ._numeric_functions import elementwise, pooled_summary, summary
-from ._values import Integers, integer_if, logical, numbers, strings, text_vector, to_factor, vector
+from ._traits import Traits, first_argument
+from ._values import Integers, logical, strings, text_vector, to_factor, vector
 
 FUNCTIONS: dict[str, Callable[..., Any]] = {
-    "I": lambda x: x,
-    "offset": lambda object: object,
+    "I": Traits(suffixes=first_argument, keeps_contrasts=True)(lambda x: x),
+    "offset": Traits(suffixes=first_argument)(lambda object: object),
     # Mathematics
-    "abs": lambda x: integer_if(abs(numbers(x)), (x,)),
+    "abs": numeric.absolute,
     "sign": elementwise(np.sign),
     "sqrt": elementwise(np.sqrt),
     "floor": elementwise(np.floor),
@@ -73,7 +77,7 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "as.character": lambda x: text_vector(strings(x)),
     # Factors
     "factor": factors.factor,
-    "as.factor": lambda x: to_factor(x),
+    "as.factor": Traits(keeps_contrasts=True)(lambda x: to_factor(x)),
     "ordered": factors.ordered,
     "as.ordered": factors.as_ordered,
     "relevel": factors.relevel,
@@ -86,5 +90,25 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "poly": matrices.poly,
     "scale": matrices.scale,
     "Surv": matrices.surv,
-    "survival::Surv": matrices.surv,
+    "as.matrix": matrices.as_matrix,
+    "ns": splines.ns,
+    "bs": splines.bs,
 }
+#: The package of each function that is not in base.
+PACKAGES = {
+    **dict.fromkeys(("offset", "median", "var", "sd", "quantile", "relevel", "poly"), "stats"),
+    **dict.fromkeys(("ns", "bs"), "splines"),
+    "Surv": "survival",
+}
+
+
+def function_named(written: str) -> Callable[..., Any]:
+    """The function for a name, which may have its package before it."""
+    package, _, name = written.rpartition("::")
+    if name not in FUNCTIONS:
+        nearest = difflib.get_close_matches(name, FUNCTIONS, n=1)
+        hint = f"did you mean {nearest[0]}()?" if nearest else "compute that column beforehand"
+        raise FormulaError(f"formulas have no function {written}(); {hint}")
+    if package not in ("", home := PACKAGES.get(name, "base")):
+        raise FormulaError(f"formulas have no function {written}(); they have {home}::{name}()")
+    return FUNCTIONS[name]

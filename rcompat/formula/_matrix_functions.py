@@ -1,13 +1,13 @@
 """The functions of formulas that make several columns. Parameters have R's names."""
 
 import math
-from collections.abc import Iterator, Sequence
-from typing import TypeAlias
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, TypeAlias
 
 import numpy as np
 
 from ..base._arguments import check_size
-from ..base._errors import FormulaError, warn
+from ..base._errors import FormulaError, ReadError, warn
 from ..base._sums import column_sums, r_mean
 from ..base._types import Floats
 from ..base._vectors import scale_constants
@@ -16,6 +16,8 @@ from ._limits import MAX_COLUMNS, check_limit
 from ._numeric_functions import as_numeric
 from ._operators import power
 from ._polynomials import orthogonal_powers
+from ._syntax import Apply, Name, Number
+from ._traits import Constants, Keeping, SavedArgument, Traits, first_argument
 from ._values import Block, Value, kind_of, numbers, repeated_to, scalar, switch
 
 #: R's ``alpha`` and ``norm2``: what the three-term recurrence needs for one variable.
@@ -23,8 +25,16 @@ _Recurrence: TypeAlias = tuple[Floats, Floats]
 _MAX_DEGREE = 100
 
 
+def argument_labels(call: Apply, *_unused: object) -> list[str]:
+    """Each argument's keyword or plain name, or else an empty string."""
+    return [
+        keyword or (argument.name if isinstance(argument, Name) else "")
+        for keyword, argument in zip(call.keywords, call.arguments)
+    ]
+
+
+@Traits(suffixes=argument_labels, row_arguments=math.inf, sees_labels=True)
 def cbind(values: Sequence[Value | None], labels: Sequence[str]) -> Block:
-    """``labels`` holds each argument's keyword or plain name, or else an empty string."""
     given = [(value, name) for value, name in zip(values, labels) if value is not None]
     if not given or any(kind_of(value) == "character" or not len(value) for value, _ in given):
         raise FormulaError("cbind() needs numeric columns")
@@ -43,8 +53,23 @@ def cbind(values: Sequence[Value | None], labels: Sequence[str]) -> Block:
     return Block(np.column_stack(parts), tuple(names) if any(names) else None)
 
 
+@Traits(suffixes=first_argument)
+def as_matrix(x: Value) -> Block:
+    return x if isinstance(x, Block) else Block(numbers(x)[:, None])
+
+
+def _read_scaling(argument: SavedArgument) -> Constants:
+    given = {name: argument(name) for name in ("center", "scale")}
+    return {
+        name: value
+        for name, value in given.items()
+        if isinstance(value, np.ndarray) and value.dtype == np.float64
+    }
+
+
+@Traits(Keeping(_read_scaling, dict, lost_by_prefix=True), first_argument)
 def scale(x: Value, center: Value | bool = True, scale: Value | bool = True) -> Block:
-    block = x if isinstance(x, Block) else Block(numbers(x)[:, None])
+    block = as_matrix(x)
     centres, spreads = scale_constants(
         block.values, _switch_or_numbers(center, "center"), _switch_or_numbers(scale, "scale")
     )
@@ -58,6 +83,35 @@ def _switch_or_numbers(value: Value | bool, name: str) -> bool | Floats:
     return numbers(value)
 
 
+def _read_recurrences(argument: SavedArgument) -> Constants:
+    coefs = argument("coefs")
+    if not isinstance(coefs, dict | list):
+        return {}
+    if isinstance(coefs, dict):
+        coefs = [coefs] if "alpha" in coefs else list(coefs.values())
+    parts = [part if isinstance(part, dict) else {} for part in coefs]
+    found = [(part.get("alpha"), part.get("norm2")) for part in parts]
+    shapes = {tuple(getattr(vector, "shape", None) for vector in pair) for pair in found}
+    if not any(shapes == {((n,), (n + 2,))} for n in range(1, _MAX_DEGREE + 1)):
+        raise ReadError("a poly() term has no valid 'alpha' and 'norm2' of a single degree")
+    return {"coefs": tuple(found)}
+
+
+def _write_recurrences(constants: Constants) -> Constants:
+    parts = [{"alpha": alpha, "norm2": norm2} for alpha, norm2 in constants["coefs"]]
+    return {"coefs": parts[0] if len(parts) == 1 else parts}
+
+
+def _poly_suffixes(call: Apply, width: int, constants: Mapping[str, Any]) -> Sequence[str]:
+    given = sum(not k and not isinstance(x, Number) for k, x in zip(call.keywords, call.arguments))
+    count = len(constants["coefs"]) if "coefs" in constants else given
+    for degree in range(1, min(width, _MAX_DEGREE) + 1):
+        if 1 < count <= _MAX_DEGREE and math.comb(degree + count, count) - 1 == width:
+            return polynomial_suffixes(count, degree)
+    return ()
+
+
+@Traits(Keeping(_read_recurrences, _write_recurrences), _poly_suffixes)
 def poly(
     x: Value,
     *others: Value,
@@ -143,6 +197,7 @@ def _degrees(count: int, total: int) -> Iterator[tuple[int, ...]]:
             yield (*rest, last)
 
 
+@Traits(row_arguments=math.inf)
 def surv(time: Value, time2: Value | None = None, event: Value | None = None) -> Block:
     """survival's ``Surv`` for right-censored times, or for intervals at risk."""
     given = [value for value in (time, time2, event) if value is not None]

@@ -13,6 +13,7 @@ from ..base._types import Floats
 from ..base.text import r_round, signif
 from ._limits import MAX_LENGTH, check_limit
 from ._operators import whole_steps
+from ._traits import Traits
 from ._values import (
     Integers,
     Value,
@@ -39,6 +40,7 @@ _TRUTH_OF_TEXT = {
 def elementwise(ufunc: Any, exact: Callable[[float], float] | None = None) -> Callable[..., Floats]:
     """``exact`` is the C library's version, where NumPy's may differ from it in the last bit."""
 
+    @Traits(cellwise=True)
     def apply(x: Value) -> Floats:
         given = numbers(x)
         values = ufunc(given)
@@ -56,6 +58,7 @@ log2, log10 = elementwise(np.log2, math.log2), elementwise(np.log10, math.log10)
 _natural_log = elementwise(np.log, math.log)
 
 
+@Traits(cellwise=True)
 def log(x: Value, base: Value | None = None) -> Floats:
     if base is None:
         return _natural_log(x)
@@ -63,10 +66,17 @@ def log(x: Value, base: Value | None = None) -> Floats:
     return special(x) if special else _natural_log(x) / _natural_log(base)
 
 
+@Traits(cellwise=True)
 def round_to(x: Value, digits: Value | None = None) -> Floats:
     return integer_if(r_round(numbers(x), _digits(digits, 0)), (x,))
 
 
+@Traits(cellwise=True)
+def absolute(x: Value) -> Floats:
+    return integer_if(abs(numbers(x)), (x,))
+
+
+@Traits(cellwise=True)
 def significant(x: Value, digits: Value | None = None) -> Floats:
     return integer_if(signif(numbers(x), round(_digits(digits, 6))), (x,))
 
@@ -88,6 +98,7 @@ def summary(rule: Callable[[Floats], float]) -> Callable[..., Floats]:
 def pooled_summary(rule: Callable[[Floats], float]) -> Callable[..., Floats]:
     """The same over all arguments together, as for ``min`` and ``sum``."""
 
+    @Traits(row_arguments=math.inf)
     def apply(*values: Value, na_rm: Value | bool = False) -> Floats:
         return summary(rule)(np.concatenate([[], *map(numbers, values)]), na_rm=na_rm)
 
@@ -97,6 +108,7 @@ def pooled_summary(rule: Callable[[Floats], float]) -> Callable[..., Floats]:
 def parallel(propagating: Any, skipping: Any) -> Callable[..., Floats]:
     """``pmin`` or ``pmax``, from NumPy's two versions of it."""
 
+    @Traits(row_arguments=math.inf)
     def apply(first: Value, *others: Value, na_rm: Value | bool = False) -> Floats:
         ufunc = skipping if switch(na_rm, "na.rm") else propagating
         values = (first, *others)
@@ -128,6 +140,7 @@ def quantile(x: Value, probs: Value | None = None, na_rm: Value | bool = False) 
     return np.where(below == above, below, (1 - weight) * below + weight * above)
 
 
+@Traits(row_arguments=0)
 def combine(*values: Value | None) -> Column | None:
     """R's ``c``. Among other types, a factor counts as its codes."""
     columns = [vector(value) for value in values if value is not None]
@@ -153,6 +166,7 @@ def _without_levels(column: Column) -> Column:
     return as_integer(column) if is_factor else column
 
 
+@Traits(row_arguments=math.inf)
 def ifelse(test: Value, yes: Value, no: Value) -> Column:
     codes = as_logical(test).codes
     # As in R, only a branch that is taken has a say in the result's type.
@@ -207,6 +221,7 @@ def is_finite(x: Value) -> Factor:
     return logical(np.isfinite(as_numeric(x)))
 
 
+@Traits(row_arguments=math.inf)
 def xor(x: Value, y: Value) -> Factor:
     left, right = recycled(numbers(x), numbers(y))
     return logical((left != 0) != (right != 0), np.isnan(left) | np.isnan(right))
@@ -218,6 +233,7 @@ def evenly_spaced(start: float, end: float, count: int) -> Floats:
     return np.append(start + np.arange(count - 1) * ((end - start) / (count - 1)), end)
 
 
+@Traits(row_arguments=0)
 def seq(
     from_: Value, to: Value, by: Value | None = None, length_out: Value | None = None
 ) -> Floats:
@@ -237,6 +253,7 @@ def seq(
     return np.minimum(values, end) if step > 0 else np.maximum(values, end)
 
 
+@Traits(row_arguments=0)
 def rep(
     x: Value, times: Value | None = None, length_out: Value | None = None, each: Value | None = None
 ) -> Column:

@@ -3,12 +3,11 @@
 A tree from here holds no call outside `FUNCTIONS`, so neither does the text printed from it.
 """
 
-import difflib
 import functools
 from typing import Any
 
 from ..base._errors import FormulaError
-from ._functions import FUNCTIONS
+from ._functions import function_named
 from ._limits import MAX_NESTING, check_limit
 from ._syntax import (
     COMPARISON,
@@ -128,10 +127,7 @@ class _Parser:
         return token.operand
 
     def _call(self, function: str) -> Node:
-        if function not in FUNCTIONS:
-            nearest = difflib.get_close_matches(function, FUNCTIONS, n=1)
-            hint = f"did you mean {nearest[0]}()?" if nearest else "compute that column beforehand"
-            raise FormulaError(f"formulas have no function {function}(); {hint}")
+        function_named(function)
         arguments: list[Node] = []
         keywords: list[str | None] = []
         while not self._accept(")"):

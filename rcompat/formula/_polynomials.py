@@ -18,7 +18,7 @@ _TOLERANCE = 1e-7
 def orthogonal_powers(centred: Floats, degree: int, blas: Blas) -> tuple[Floats, int]:
     """Powers 0 to ``degree``, each less its projection on the lower ones; and their rank."""
     matrix = power(centred[:, None], np.arange(degree + 1.0))
-    reflectors, rank = _triangulate(matrix, blas)
+    reflectors, rank = triangulate(matrix, blas)
     orthogonal = np.zeros_like(matrix)
     np.fill_diagonal(orthogonal, matrix.diagonal())
     for step, reflector in reversed(reflectors.items()):
@@ -27,7 +27,7 @@ def orthogonal_powers(centred: Floats, degree: int, blas: Blas) -> tuple[Floats,
     return orthogonal, rank
 
 
-def _triangulate(matrix: Floats, blas: Blas) -> tuple[dict[int, Floats], int]:
+def triangulate(matrix: Floats, blas: Blas) -> tuple[dict[int, Floats], int]:
     """QR in place, in the given column order, except that a spent column moves to the end."""
     n_rows, rank = matrix.shape
     remaining = np.array([blas.norm(column) for column in matrix.T])
