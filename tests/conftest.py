@@ -6,6 +6,8 @@ import signal
 import pytest
 from hypothesis import HealthCheck, Phase, settings
 
+from tests.parity.draws import mostly_real_fits
+
 os.environ.setdefault("MPLBACKEND", "Agg")
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 # A background job inherits an ignored SIGINT, under which the tests of Ctrl-C would never end.
@@ -19,6 +21,7 @@ _SEEDED = settings(
     phases=[Phase.explicit, Phase.generate],
 )
 settings.register_profile("quick", _SEEDED, max_examples=25)
+settings.register_profile("longer", _SEEDED, max_examples=100)
 settings.register_profile("thorough", _SEEDED, max_examples=1000)
 settings.load_profile("quick")
 
@@ -100,5 +103,7 @@ def pytest_runtest_setup(item):
 
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_call(item):
-    with skipped_without_its_packages(item):
+    test = getattr(item, "obj", None)
+    rule = mostly_real_fits(test) if hasattr(test, "hypothesis") else contextlib.nullcontext()
+    with skipped_without_its_packages(item), rule:
         return (yield)

@@ -13,6 +13,7 @@ import numpy as np
 from parity._compare._run import live_r, run_comparison
 from parity._r._nodes import to_r
 from parity._r._session import r_session
+from tests.parity.draws import note_refusal
 from tests.r_packages import r_is_at_least as r_is_at_least
 from tests.r_packages import require_r_packages
 
@@ -61,11 +62,19 @@ class Case:
         return comparison
 
 
-def assert_agrees(function, /, *args, **kwargs):
-    """For drawn cases: the same result as live R or, like R, an error. Takes what `Case` takes."""
+def assert_agrees(function, /, *args, excused=None, **kwargs):
+    """The same result as live R. Takes what `Case` takes.
+
+    In a drawn test both sides may refuse the call, if few do: see `draws`. `excused` is asked about
+    a comparison that differs, and sets the draw aside if R's own rounding decides the difference.
+    """
     __tracebackhide__ = True
     comparison = Case(function, *args, **kwargs).run(ask_r=ask_live_r)
-    assert comparison.first_divergence is None, repr(comparison)
+    if comparison.first_divergence is not None:
+        assert excused is not None and excused(comparison), repr(comparison)
+        note_refusal(f"R's rounding decides {comparison.first_divergence}")
+    elif not comparison.ok:
+        note_refusal(comparison.error or repr(comparison).splitlines()[1])
     return comparison
 
 

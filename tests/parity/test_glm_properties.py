@@ -2,17 +2,16 @@
 
 import numpy as np
 import pytest
-from hypothesis import event, given
+from hypothesis import given
 from hypothesis import strategies as st
 
 import rcompat
 from parity._compare._probes import Probe
 from parity._compare._request import r_probes
-from parity._compare._run import live_r
 from parity._compare._tolerances import NUMERICAL
 from parity._counterparts.glm import tolerance_for
 from tests.parity.strategies import formulas, frames, seeds
-from tests.parity.support import R_SECONDS, Case
+from tests.parity.support import Case, ask_live_r, assert_agrees
 
 pytestmark = pytest.mark.live
 
@@ -76,7 +75,7 @@ def r_disagrees_with_itself(call):
 
         def ask(packages, request):
             asked = request | {"probes": r_probes([outcome])}
-            steps.extend(live_r(R_SECONDS)(packages, asked))
+            steps.extend(ask_live_r(packages, asked))
             return steps
 
         Case(rcompat.glm, **call | {"data": call["data"].iloc[order]}).run(ask_r=ask)
@@ -84,7 +83,7 @@ def r_disagrees_with_itself(call):
 
     n, rng = len(call["data"]), np.random.default_rng(0)
     given_order = r_outcome(np.arange(n))
-    fit = Case(rcompat.glm, **call).run(ask_r=live_r(R_SECONDS)).fit
+    fit = Case(rcompat.glm, **call).run(ask_r=ask_live_r).fit
     allowed = (NUMERICAL if fit is None else tolerance_for(fit)).limit / 10
     return any(
         not np.allclose(r_outcome(rng.permutation(n)), given_order, 0, allowed, equal_nan=True)
@@ -94,7 +93,4 @@ def r_disagrees_with_itself(call):
 
 @given(calls())
 def test_glm_agrees(call):
-    comparison = Case(rcompat.glm, **call).run(ask_r=live_r(R_SECONDS))
-    if comparison.first_divergence is not None:
-        assert r_disagrees_with_itself(call), repr(comparison)
-        event("R disagrees with itself")
+    assert_agrees(rcompat.glm, **call, excused=lambda _: r_disagrees_with_itself(call))

@@ -4,13 +4,13 @@ from unittest import mock
 
 import numpy as np
 import pytest
-from hypothesis import assume, given
+from hypothesis import given
 from hypothesis import strategies as st
 
 from rcompat import ksvm, sigest, svm
 from rcompat.learners.svm._ksvm_model import votes_of
 from tests.parity.strategies import NUMERIC_KINDS, formulas, frames, seeds
-from tests.parity.support import R_SECONDS, Case, assert_agrees, live_r
+from tests.parity.support import assert_agrees
 
 pytestmark = pytest.mark.live
 
@@ -107,15 +107,16 @@ def test_ksvm(data):
     frame = tamed(data.draw(frames(data.draw(choice(["binary", "classes", "numeric"])))))
     arguments = data.draw(options(KSVM_OPTIONS)) | data.draw(choice(KSVM_KERNELS))
     formula = data.draw(formulas(frame))
-    case = Case(ksvm, formula, data=frame, seed=data.draw(seeds), **arguments)
+
+    def excused(comparison):
+        decisions = [call.args[0] for call in voting.call_args_list]
+        return is_decided_by_rounding(comparison, decisions) or prints_an_exact_half(comparison)
+
     with (
         mock.patch("rcompat.learners.svm._ksvm.votes_of", wraps=votes_of) as voting,
         mock.patch("rcompat.learners.svm._ksvm_model.votes_of", voting),
     ):
-        comparison = case.run(ask_r=live_r(R_SECONDS))
-    assume(not is_decided_by_rounding(comparison, [call.args[0] for call in voting.call_args_list]))
-    assume(not prints_an_exact_half(comparison))
-    assert comparison.first_divergence is None, repr(comparison)
+        assert_agrees(ksvm, formula, frame, seed=data.draw(seeds), excused=excused, **arguments)
 
 
 @given(st.data())
