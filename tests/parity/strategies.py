@@ -1,5 +1,8 @@
 """Hypothesis strategies for awkward data frames and formulas on them."""
 
+import tempfile
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 from hypothesis import strategies as st
@@ -66,7 +69,25 @@ def frames(draw, response="binary", kinds=ALL_KINDS, missing=True, min_rows=2, m
             gaps[0] = False
             column = frame[name].astype("boolean") if frame[name].dtype == bool else frame[name]
             frame[name] = column.mask(gaps)
+    # One frame in three has no factors among its predictors, as if it came from a text file.
+    arrival = rng.choice(["as made", "as text", "from a file"], p=[4 / 6, 1 / 6, 1 / 6])
+    predictors = frame.drop(columns="y")
+    if arrival == "as text":
+        return frame.astype(dict.fromkeys(predictors.select_dtypes("category"), object))
+    if arrival == "from a file":
+        return _through_csv(predictors).assign(y=frame["y"])
     return frame
+
+
+def _through_csv(frame):
+    with tempfile.TemporaryDirectory() as folder:
+        frame.to_csv(path := Path(folder, "drawn.csv"), index=False, na_rep="NA")
+        return pd.read_csv(path)
+
+
+def rarely(usual, rare):
+    """For values that both sides refuse. Hypothesis itself favours the ends of a range."""
+    return seeds.map(lambda seed: rare if np.random.default_rng(seed).random() < 0.04 else usual)
 
 
 @st.composite

@@ -22,10 +22,7 @@ def test_as_recorded(family, name):
 def test_as_live(family, name):
     case = cases_of(family)[name]
     require_r_packages(*case.r_packages)
-    older = case.needs_r is not None and not r_is_at_least(case.needs_r)
-    if older:
-        # The reference is R 4.5. A case that claims a version difference must show one.
-        with pytest.raises(AssertionError):
-            case.check(ask_live_r)
-    else:
+    if case.needs_r is None or r_is_at_least(case.needs_r):
         case.check(ask_live_r)
+    else:
+        case.check_known_difference(ask_live_r)

@@ -7,7 +7,8 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 import rcompat as rc
-from tests.parity.strategies import formulas, frames, seeds
+from tests.parity.arrivals import ByClass
+from tests.parity.strategies import formulas, frames, rarely, seeds
 from tests.parity.support import assert_agrees
 
 pytestmark = pytest.mark.live
@@ -51,9 +52,9 @@ def class_arguments(draw, frame):
     shares = positive(draw, len(sizes))
     return supervised_arguments(draw, frame) | some_of(
         draw,
-        classwt=st.just(positive(draw, len(sizes))),
-        cutoff=st.just(0.99 * shares / shares.sum()),
-        sampsize=st.tuples(*(st.integers(1, max(size, 1)) for size in sizes)),
+        classwt=st.just(ByClass(positive(draw, len(sizes)), frame.y)),
+        cutoff=st.just(ByClass(0.99 * shares / shares.sum(), frame.y)),
+        sampsize=st.tuples(*(st.integers(1, max(size, 1)) for size in sizes)).map(lambda drawn: ByClass(drawn, frame.y)),
         norm_votes=st.just(False),
     )
 
@@ -77,7 +78,7 @@ def by_formula(draw, frame, arguments):
     formula = draw(formulas(frame))
     # Vectors for each row were drawn for the rows that are complete in every column.
     data = frame.dropna() if "weights" in arguments else frame
-    action = draw(st.sampled_from(["na.omit", "na.omit", "na.exclude", "na.roughfix", "na.fail"]))
+    action = draw(st.sampled_from(["na.omit", "na.exclude", "na.roughfix"]) | rarely("na.omit", "na.fail"))
     check(formula, data=data, na_action=action, **arguments)
 
 

@@ -9,8 +9,8 @@ import pytest
 import rcompat
 from parity._compare._probes import counterpart_of
 from rcompat.base._call import r_name
-from tests.parity.support import r_eval
-from tests.r_packages import r_is_at_least, require_r_packages
+from tests.parity.support import older_formals, r_eval
+from tests.r_packages import REFERENCE_R, r_is_at_least, require_r_packages
 
 pytestmark = pytest.mark.live
 
@@ -79,8 +79,6 @@ def test_signature_is_rs(function, counterpart):
     rows = [line for line in DIFFERENCES.read_text().splitlines() if line.startswith("|")]
     for name in exceptions:
         assert any(f"`{function.__name__}`" in row and f"`{name}`" in row for row in rows)
-    differing = mismatches(function, counterpart)
-    if r_is_at_least("4.5"):
-        assert differing == exceptions
-    else:  # the reference may have arguments that an older package lacks
-        assert differing - exceptions <= set(inspect.signature(function).parameters)
+    if not r_is_at_least(REFERENCE_R):
+        exceptions |= set(older_formals().get(function.__name__, ()))
+    assert mismatches(function, counterpart) == exceptions

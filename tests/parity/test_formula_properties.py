@@ -33,6 +33,7 @@ EXPRESSION_FORMS = {
         droplevels({f}); factor({f}, levels = c("a", "1", "TRUE"))
         interaction({f}, {b}, drop = TRUE)""",
 }
+NA_ACTIONS = {"na.omit": 0.45, "na.pass": 0.25, "na.exclude": 0.25, "na.fail": 0.05}
 LEAVES = {"n": ("x", "y", "z", "k"), "b": ("l", "x > 0"), "f": ("f", "g", "o", "s")}
 
 
@@ -91,7 +92,7 @@ def test_awkward_frames(frame, seed):
     formula = f"y ~ {right_side(rng, ['.', *names, *names], 1)}"
     arguments = {
         "subset": [None, "y > 0", rng.integers(1, len(frame) + 1, 9), [-1]][rng.integers(4)],
-        "na_action": str(rng.choice(["na.omit", "na.omit", "na.pass", "na.exclude", "na.fail"])),
+        "na_action": str(rng.choice(list(NA_ACTIONS), p=list(NA_ACTIONS.values()))),
         "drop_unused_levels": bool(rng.integers(2)),
     }
 

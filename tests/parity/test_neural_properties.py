@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rcompat import multinom, nnet
-from tests.parity.strategies import formulas, frames, seeds
+from tests.parity.strategies import formulas, frames, rarely, seeds
 from tests.parity.support import assert_agrees
 
 pytestmark = pytest.mark.live
@@ -30,7 +30,7 @@ def draw_formula_call(data, responses):
     formula = data.draw(formulas(frame))
     rng = np.random.default_rng(data.draw(seeds))
     rows = {
-        "na_action": st.sampled_from(["na.omit", "na.exclude", "na.fail"]),
+        "na_action": st.just("na.exclude") | rarely("na.omit", "na.fail"),
         # Sums of quarters are exact. R's BLAS decides how other counts of a row add up.
         "weights": st.just(rng.integers(0, 7, len(frame)) / 4),
         "subset": st.just(rng.random(len(frame)) < 0.8),
@@ -51,6 +51,8 @@ def test_nnet_by_formula(data):
     arguments |= data.draw(
         st.fixed_dictionaries({"size": st.sampled_from([3, 1, 5, 2, 9, 0])}, optional=NETWORK)
     )
+    if arguments["size"] == 0:
+        arguments["skip"] = True
     if call[1]["y"].dtype != "category":
         arguments["linout"] = data.draw(st.booleans())
     assert_agrees(nnet, *call, **arguments)
@@ -72,10 +74,10 @@ def test_nnet_by_matrices(data):
         "decay": STOPPING["decay"] | st.just(rng.random(count)),
     }
     arguments = data.draw(st.fixed_dictionaries({}, optional=optional))
-    for switch in data.draw(
-        st.lists(st.sampled_from(["linout", "entropy", "softmax", "censored"]), max_size=2)
-    ):
-        arguments[switch] = True
+    switches = [data.draw(st.sampled_from([None, "linout", "entropy"]))]
+    if outputs > 1:
+        switches.append(data.draw(st.sampled_from([None, None, "softmax", "censored"])))
+    arguments |= dict.fromkeys(filter(None, switches), True)
     if "censored" in arguments:
         y = y.round()
         y[~y.any(axis=1), 0] = 1
@@ -85,7 +87,8 @@ def test_nnet_by_matrices(data):
 @given(st.data())
 def test_multinom(data):
     call, arguments = draw_formula_call(data, ["binary", "classes", "count"])
-    optional = STOPPING | {"Hess": st.just(True), "summ": st.integers(0, 3)}
+    merges_classes = call[1]["y"].nunique() > 2
+    optional = STOPPING | {"Hess": st.just(True), "summ": st.integers(0, 1 + 2 * merges_classes)}
     assert_agrees(
         multinom, *call, **arguments | data.draw(st.fixed_dictionaries({}, optional=optional))
     )

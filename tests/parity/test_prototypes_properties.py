@@ -6,7 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rcompat import SOM, batchSOM, knn, knn1, knn_cv, lvq1, lvq2, lvq3, lvqinit, olvq1, somgrid
-from tests.parity.strategies import NUMERIC_KINDS, frames, seeds
+from tests.parity.arrivals import ByClass
+from tests.parity.strategies import NUMERIC_KINDS, frames, rarely, seeds
 from tests.parity.support import assert_agrees
 
 pytestmark = pytest.mark.live
@@ -23,7 +24,7 @@ def labelled_points(draw, min_rows=2):
         frames(
             draw(st.sampled_from(["binary", "classes"])),
             (*NUMERIC_KINDS, "integer", "logical"),
-            missing=draw(st.integers(0, 9)) == 9,
+            missing=draw(rarely(False, True)),
             min_rows=min_rows,
             max_rows=draw(st.sampled_from([30, 60, 300])),
         )
@@ -56,10 +57,10 @@ def test_knn1(points, seed):
 
 
 @given(labelled_points(), st.none() | st.integers(0, 40), st.booleans(), st.integers(1, 7), seeds)
-def test_lvqinit(points, size, uniform, k, seed):
+def test_lvqinit(points, size, has_prior, k, seed):
     x, cl = points
-    count = len(cl.cat.categories)
-    assert_agrees(lvqinit, x, cl, size, [1 / count] * count if uniform else None, k, seed=seed)
+    shares = np.random.default_rng(seed).dirichlet(np.ones(len(cl.cat.categories)))
+    assert_agrees(lvqinit, x, cl, size, ByClass(shares, cl) if has_prior else None, k, seed=seed)
 
 
 @given(labelled_points(), st.data(), seeds)
@@ -79,12 +80,12 @@ def test_lvq(points, data, seed):
 
 
 # R does not look for NA before it trains a map, so these fill them in.
-@given(labelled_points(), grids, st.integers(1, 300), seeds)
+@given(labelled_points(min_rows=12), grids, st.integers(1, 300), seeds)
 def test_som(points, grid, rlen, seed):
     assert_agrees(SOM, points[0].fillna(0), grid, rlen, seed=seed)
 
 
-@given(labelled_points(), grids, st.lists(st.sampled_from([0, 1, 1.5, 2]), min_size=1), seeds)
+@given(labelled_points(min_rows=12), grids, st.lists(st.sampled_from([0, 1, 1.5, 2]), min_size=1), seeds)
 def test_batch_som(points, grid, radii, seed):
     # On a binary lattice R's BLAS sums exactly, so that its last bits cannot break ties.
     lattice = (points[0].fillna(0) * 64).round() / 64

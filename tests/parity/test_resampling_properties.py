@@ -16,7 +16,7 @@ NUMBERS = ("normal", "tied", "integer")
 tune_controls = st.fixed_dictionaries(
     {"sampling": st.sampled_from(["cross", "fix", "bootstrap"])},
     optional={
-        "cross": st.integers(1, 14),
+        "cross": st.integers(2, 12),
         "fix": st.floats(0.3, 0.9),
         "nboot": st.integers(1, 4),
         "boot_size": st.floats(0.3, 1.2),
@@ -26,8 +26,8 @@ tune_controls = st.fixed_dictionaries(
     },
 )
 errorest_controls = st.fixed_dictionaries(
-    {"predictions": st.just(True), "nboot": st.integers(2, 6)},
-    optional={"k": st.integers(2, 14), "strat": st.booleans(), "random": st.booleans()},
+    {"predictions": st.just(True), "nboot": st.integers(3, 6)},
+    optional={"k": st.integers(2, 12), "strat": st.booleans(), "random": st.booleans()},
 )
 estimators = st.sampled_from(["cv", "cv", "boot", "632plus", ["boot", "632plus"]])
 
@@ -54,7 +54,7 @@ def test_errorest_of_classes(frame, estimator, settings, tree, seed):
     )
 
 
-@given(frames("numeric", NUMBERS, min_rows=12), estimators, errorest_controls, seeds)
+@given(frames("numeric", NUMBERS, min_rows=12), st.sampled_from(["cv", "boot"]), errorest_controls, seeds)
 def test_errorest_of_numbers(frame, estimator, settings, seed):
     assert_agrees(
         errorest, "y ~ .", frame, model=rpart, estimator=estimator, est_para=settings, seed=seed

@@ -3,6 +3,7 @@
 from unittest import mock
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -57,9 +58,18 @@ def options(optional):
     return st.fixed_dictionaries({}, optional=optional)
 
 
-def class_weights(frame):
-    levels = list(frame["y"].cat.categories)
-    return st.fixed_dictionaries({level: choice([0.3, 1, 2.5]) for level in levels})
+def svm_options(kind, **others):
+    optional = SVM_OPTIONS | others
+    if kind == "one-classification":
+        del optional["probability"]
+    return options(optional)
+
+
+@st.composite
+def class_weights(draw, frame):
+    """R matches these by name too, so both sides get them in the drawn order."""
+    levels = draw(st.permutations(list(frame["y"].cat.categories)))
+    return draw(choice([dict, pd.Series]))({level: draw(choice([0.3, 1, 2.5])) for level in levels})
 
 
 def tamed(frame):
@@ -86,7 +96,7 @@ def prints_an_exact_half(comparison):
 def test_svm_by_formula(data):
     kind = data.draw(choice(list(RESPONSES)))
     frame = tamed(data.draw(frames(data.draw(choice(RESPONSES[kind])))))
-    arguments = data.draw(options(SVM_OPTIONS | {"na_action": st.just("na.exclude")}))
+    arguments = data.draw(svm_options(kind, na_action=st.just("na.exclude")))
     if kind == "C-classification" and data.draw(st.booleans()):
         arguments["class_weights"] = data.draw(class_weights(frame) | st.just("inverse"))
     formula = data.draw(formulas(frame))
@@ -98,7 +108,7 @@ def test_svm_by_matrix(data):
     kind = data.draw(choice(list(RESPONSES)))
     frame = tamed(data.draw(frames(data.draw(choice(RESPONSES[kind])), kinds=NUMERIC_KINDS)))
     x, y = frame.drop(columns="y"), None if kind == "one-classification" else frame["y"]
-    arguments = data.draw(options(SVM_OPTIONS))
+    arguments = data.draw(svm_options(kind))
     assert_agrees(svm, x, y, type=kind, seed=data.draw(seeds), **arguments)
 
 

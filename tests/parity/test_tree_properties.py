@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 import rcompat
 from parity._counterparts.bagging import r_misplaces_votes
+from tests.parity.arrivals import ByClass
 from tests.parity.cases.tree import XPRED
 from tests.parity.strategies import formulas, frames, seeds
 from tests.parity.support import assert_agrees
@@ -28,6 +29,7 @@ SETTINGS = st.fixed_dictionaries(
         "xval": st.sampled_from([0, 1, 2, 5]),
     },
 )
+INFORMATIVE_KINDS = ("normal", "skewed", "tied", "integer", "many", "ordered", "text")
 RATE_PARMS = st.fixed_dictionaries(
     {"method": st.sampled_from(["deviance", "sqrt"])}, optional={"shrink": st.sampled_from([0, 2])}
 )
@@ -43,10 +45,11 @@ def tables(response, **options):
     return frames(response, **options).map(with_factors)
 
 
-def class_parms(rng, classes):
+def class_parms(rng, response):
+    classes = response.cat.codes.max() + 1
     parms = {"split": rng.choice(["gini", "gini", "information"]).item()}
     if rng.random() < 0.4:
-        parms["prior"] = rng.multinomial(16, np.ones(classes) / classes) / 16
+        parms["prior"] = ByClass(rng.multinomial(16, np.ones(classes) / classes) / 16, response)
     if rng.random() < 0.4:
         parms["loss"] = rng.integers(1, 8, (classes, classes)) / 3 * (1 - np.eye(classes))
     return parms
@@ -65,7 +68,7 @@ def test_rpart(data):
     formula, rng = data.draw(formulas(frame, interactions=False)), np.random.default_rng(seed)
     options = data.draw(SETTINGS) | {"weights": weights(rng, len(frame))}
     if kind in ("binary", "classes"):
-        options["parms"] = class_parms(rng, frame["y"].cat.codes.max() + 1)
+        options["parms"] = class_parms(rng, frame["y"])
     elif kind == "count":
         options |= {"method": "poisson", "parms": data.draw(RATE_PARMS)}
         # Unshrunk, a node whose only events have weight 0 has no deviance, and R's cptable is void.
@@ -102,13 +105,18 @@ def test_bagging(data):
 
 @given(st.data())
 def test_adaboost(data):
-    frame = data.draw(st.sampled_from(["binary", "binary", "classes"]).flatmap(tables))
+    response = data.draw(st.sampled_from(["binary", "binary", "classes"]))
+    frame = data.draw(tables(response, kinds=INFORMATIVE_KINDS, min_rows=25))
+    # Boosting starts only from a tree that is right about more than half of the rows.
+    settings = data.draw(SETTINGS) | {"minsplit": 4, "minbucket": 1}
+    if response == "classes":
+        settings |= {"maxdepth": 6, "cp": 0}
     assert_agrees(
         rcompat.adaboost,
-        data.draw(formulas(frame, interactions=False)),
+        "y ~ ." if response == "classes" else data.draw(formulas(frame, interactions=False)),
         frame,
         seed=data.draw(seeds),
         n_rounds=data.draw(st.integers(1, 10)),
         resample=data.draw(st.booleans()),
-        control=rcompat.rpart_control(**data.draw(SETTINGS)),
+        control=rcompat.rpart_control(**settings),
     )

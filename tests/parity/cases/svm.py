@@ -61,7 +61,7 @@ CASES = {
     "logical response": Case(svm, "I(am == 1) ~ wt + hp", data=cars, type="C"),
     "logical response needs a type": Case(svm, "I(am == 1) ~ wt", data=cars, fails=True),
     "interactions are scaled": Case(svm, "sp ~ sex * FL + RW", data=crabs),
-    "names": Case(svm, "sp ~ sex * FL", data=crabs, probes=NAMES, needs_r="4.5"),
+    "names": Case(svm, "sp ~ sex * FL", data=crabs, probes=NAMES, needs_r="4.5", older_r={"SV|centres": "'sexM.FL' in R", "xlevels": "NULL in R"}),
     "a factor in backticks is scaled": Case(svm, "sp ~ `the sex` + FL", data=odd_names),
     "a constant column stops all scaling": Case(svm, "mpg ~ wt + k", data=cars.assign(k=1.0)),
     "scale by term": Case(svm, "sp ~ sex + FL + RW", data=crabs, scale=[True, False, True]),
