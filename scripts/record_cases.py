@@ -8,9 +8,8 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
-from parity._compare._run import live_r
 from parity._r._session import r_session
-from tests.parity import support
+from tests.parity import recordings, support
 
 
 def record(family):
@@ -18,8 +17,8 @@ def record(family):
     for name, case in support.cases_of(family).items():
 
         def ask(packages, request, name=name):
-            steps = live_r(support.R_SECONDS)(packages, request)
-            answers[name] = {"questions": support.questions_digest(request), "steps": steps}
+            steps = support.ask_live_r(packages, request)
+            answers[name] = {"questions": recordings.questions_digest(request), "steps": steps}
             packages_used.update(packages)
             return steps
 
@@ -28,8 +27,9 @@ def record(family):
             print(f"{family}/{name} differs: {divergence}")
     versions = r_session().call("versions", packages=sorted(packages_used))
     del versions["home"]
-    support.write_recording(family, {"versions": versions, "cases": answers})
-    print(f"{family}: {len(answers)} cases, {support.recording_path(family).stat().st_size} bytes")
+    recordings.write_recording(family, {"versions": versions, "cases": answers})
+    size = recordings.recording_path(family).stat().st_size
+    print(f"{family}: {len(answers)} cases, {size} bytes")
 
 
 if __name__ == "__main__":

@@ -24,7 +24,10 @@ def _through_parquet(frame):
 
 
 def _nullable(frame):
-    return frame.convert_dtypes(convert_integer=False)
+    nullable = {"float64": "Float64", "int64": "Int64", "bool": "boolean", "str": "string"}
+    return frame.astype(
+        {name: nullable.get(str(kind), kind) for name, kind in frame.dtypes.items()}
+    )
 
 
 def _polars(frame):

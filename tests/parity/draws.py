@@ -50,7 +50,6 @@ def mostly_real_fits(test):
     finally:
         test.hypothesis.inner_test = body
     reasons = "\n".join(f"{count:4} {reason}" for reason, count in refusals.most_common())
-    open("/tmp/m_rates","a").write(f"{test.__name__} {fits} +{refusals.total()}\n{reasons}\n") if refusals.total() > fits * .06 else 0  # TMP
     assert fits >= FITS_FOR_EACH_REFUSAL * refusals.total(), (
         f"only {fits} of {fits + refusals.total()} draws are real fits:\n{reasons}"
     )

@@ -51,8 +51,13 @@ def _response(kind, signal, rng):
 
 
 @st.composite
-def frames(draw, response="binary", kinds=ALL_KINDS, missing=True, min_rows=2, max_rows=60):
-    """Predictors x1, x2, ... and a response y: binary, classes, numeric, positive or count."""
+def frames(
+    draw, response="binary", kinds=ALL_KINDS, missing=True, min_rows=2, max_rows=60, as_text=True
+):
+    """Predictors x1, x2, ... and a response y: binary, classes, numeric, positive or count.
+
+    With `as_text`, the factors among one frame in three's predictors are text, half from a file.
+    """
     rng = np.random.default_rng(draw(seeds))
     n = int(rng.integers(min_rows, min(min_rows + 6, max_rows) + 1))
     if rng.random() < 0.85:
@@ -69,12 +74,11 @@ def frames(draw, response="binary", kinds=ALL_KINDS, missing=True, min_rows=2, m
             gaps[0] = False
             column = frame[name].astype("boolean") if frame[name].dtype == bool else frame[name]
             frame[name] = column.mask(gaps)
-    # One frame in three has no factors among its predictors, as if it came from a text file.
     arrival = rng.choice(["as made", "as text", "from a file"], p=[4 / 6, 1 / 6, 1 / 6])
     predictors = frame.drop(columns="y")
-    if arrival == "as text":
+    if as_text and arrival == "as text":
         return frame.astype(dict.fromkeys(predictors.select_dtypes("category"), object))
-    if arrival == "from a file":
+    if as_text and arrival == "from a file":
         return _through_csv(predictors).assign(y=frame["y"])
     return frame
 

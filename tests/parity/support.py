@@ -1,22 +1,18 @@
 """Cases, and the two ways to check one: against live R, or against what R once answered."""
 
 import functools
-import hashlib
 import importlib
-import json
-import lzma
 import pkgutil
 import re
 from collections import ChainMap
 from pathlib import Path
-
-import numpy as np
 
 from parity._compare._run import live_r, run_comparison
 from parity._r._nodes import to_r
 from parity._r._session import r_session
 from tests.parity.arrivals import rearranged
 from tests.parity.draws import is_drawing, note_refusal
+from tests.parity.recordings import recorded_r as recorded_r
 from tests.r_packages import r_is_at_least as r_is_at_least
 from tests.r_packages import require_r_packages
 
@@ -73,7 +69,9 @@ class Case:
         comparison = self.run(ask_r=ask_r)
         shown = set()
         for field, detail in comparison.table.query("not ok")[["field", "detail"]].to_numpy():
-            known = {p for p, text in self.older_r.items() if re.fullmatch(p, field) and text in detail}
+            known = {
+                p for p, text in self.older_r.items() if re.fullmatch(p, field) and text in detail
+            }
             assert known, f"`older_r` does not list this difference in {field}: {detail}"
             shown |= known
         assert shown and shown == set(self.older_r), f"a listed difference is gone: {comparison!r}"
@@ -134,40 +132,3 @@ def older_formals():
     """
     modules = (importlib.import_module(f"tests.parity.cases.{family}") for family in families())
     return ChainMap(*(getattr(module, "OLDER_FORMALS", {}) for module in modules))
-
-
-def questions_digest(request):
-    """Ties a recording to the R code that it answers."""
-    asked = [request["original"], request["seed"], request["inputs"], request["probes"]]
-    asked.append([argument["name"] for argument in request["arguments"]])
-    return hashlib.sha256(json.dumps(asked).encode()).hexdigest()[:16]
-
-
-def recording_path(family):
-    return HERE / "recorded" / f"{family}.json.xz"
-
-
-def write_recording(family, recording):
-    text = json.dumps(
-        recording, default=lambda doubles: {"bits": doubles.astype("<f8").tobytes().hex()}
-    )
-    recording_path(family).write_bytes(lzma.compress(text.encode(), preset=9))
-
-
-@functools.cache
-def read_recording(family):
-    def restore(node):
-        return np.frombuffer(bytes.fromhex(node["bits"]), "<f8") if "bits" in node else node
-
-    return json.loads(lzma.decompress(recording_path(family).read_bytes()), object_hook=restore)
-
-
-def recorded_r(family, name):
-    def ask(packages, request):
-        recorded = read_recording(family)["cases"].get(name, {})
-        assert recorded.get("questions") == questions_digest(request), (
-            f"R was not asked this, or Python's fit failed: python scripts/record_cases.py {family}"
-        )
-        return recorded["steps"]
-
-    return ask

@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.parity.support import ask_live_r, cases_of, families, recorded_r
+from tests.parity.recordings import recorded_r
+from tests.parity.support import ask_live_r, cases_of, families
 from tests.r_packages import r_is_at_least, require_r_packages
 
 

@@ -1,7 +1,6 @@
 """Drawn frames, formulas and arguments, against live R."""
 
 import numpy as np
-import pandas as pd
 import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
@@ -54,7 +53,9 @@ def class_arguments(draw, frame):
         draw,
         classwt=st.just(ByClass(positive(draw, len(sizes)), frame.y)),
         cutoff=st.just(ByClass(0.99 * shares / shares.sum(), frame.y)),
-        sampsize=st.tuples(*(st.integers(1, max(size, 1)) for size in sizes)).map(lambda drawn: ByClass(drawn, frame.y)),
+        sampsize=st.tuples(*(st.integers(1, max(size, 1)) for size in sizes)).map(
+            lambda drawn: ByClass(drawn, frame.y)
+        ),
         norm_votes=st.just(False),
     )
 
@@ -78,20 +79,14 @@ def by_formula(draw, frame, arguments):
     formula = draw(formulas(frame))
     # Vectors for each row were drawn for the rows that are complete in every column.
     data = frame.dropna() if "weights" in arguments else frame
-    action = draw(st.sampled_from(["na.omit", "na.exclude", "na.roughfix"]) | rarely("na.omit", "na.fail"))
+    action = draw(
+        st.sampled_from(["na.omit", "na.exclude", "na.roughfix"]) | rarely("na.omit", "na.fail")
+    )
     check(formula, data=data, na_action=action, **arguments)
 
 
 def with_test_set(draw, frame, arguments):
     x, y = frame.drop(columns="y"), frame["y"]
-    # Text is given its levels here, as R refuses a test set's levels in any other form.
-    x = x.apply(
-        lambda column: (
-            rc.factor(column)
-            if pd.api.types.is_string_dtype(column) and column.dtype != "category"
-            else column
-        )
-    )
     held_out = np.random.default_rng(draw(seeds)).choice(len(x), 7)
     ytest = y.iloc[held_out] if draw(st.booleans()) else None
     check(x, y, x.iloc[held_out], ytest, keep_forest=draw(st.booleans()), **arguments)

@@ -10,8 +10,8 @@ from tests.parity.support import assert_agrees, r_is_at_least
 
 pytestmark = pytest.mark.live
 
-# R refuses logical predictors and a missing response, so they would only waste cases.
-KINDS = tuple(kind for kind in ALL_KINDS if kind != "logical")
+# R refuses logical and text predictors and a missing response, so they would only waste cases.
+KINDS = tuple(kind for kind in ALL_KINDS if kind not in ("logical", "text"))
 
 
 def r_can_cross_validate(formula, frame, n_trees):
@@ -30,7 +30,9 @@ def test_gbm(data):
 
     loss = one_of("gaussian", "bernoulli", "adaboost")
     response = "numeric" if loss == "gaussian" else "binary"
-    frame = data.draw(frames(response, KINDS, min_rows=12, max_rows=120)).dropna(subset="y")
+    frame = data.draw(frames(response, KINDS, min_rows=12, max_rows=120, as_text=False)).dropna(
+        subset="y"
+    )
     if loss != "gaussian":
         frame["y"] = frame.y.cat.codes
     formula = data.draw(formulas(frame))

@@ -10,6 +10,7 @@ from parity._compare._probes import Probe
 from parity._compare._request import r_probes
 from parity._compare._tolerances import NUMERICAL
 from parity._counterparts.glm import tolerance_for
+from tests.parity.recordings import as_stored
 from tests.parity.strategies import formulas, frames, seeds
 from tests.parity.support import Case, ask_live_r, assert_agrees
 
@@ -79,7 +80,8 @@ def r_disagrees_with_itself(call):
             return steps
 
         Case(rcompat.glm, **call | {"data": call["data"].iloc[order]}).run(ask_r=ask)
-        return np.zeros(1) if steps[-1]["error"] else steps[-1]["value"]["values"]
+        last = as_stored(steps[-1])
+        return np.zeros(1) if last["error"] else last["value"]["values"]
 
     n, rng = len(call["data"]), np.random.default_rng(0)
     given_order = r_outcome(np.arange(n))

@@ -85,7 +85,12 @@ def test_som(points, grid, rlen, seed):
     assert_agrees(SOM, points[0].fillna(0), grid, rlen, seed=seed)
 
 
-@given(labelled_points(min_rows=12), grids, st.lists(st.sampled_from([0, 1, 1.5, 2]), min_size=1), seeds)
+@given(
+    labelled_points(min_rows=12),
+    grids,
+    st.lists(st.sampled_from([0, 1, 1.5, 2]), min_size=1),
+    seeds,
+)
 def test_batch_som(points, grid, radii, seed):
     # On a binary lattice R's BLAS sums exactly, so that its last bits cannot break ties.
     lattice = (points[0].fillna(0) * 64).round() / 64

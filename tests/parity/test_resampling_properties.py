@@ -54,7 +54,12 @@ def test_errorest_of_classes(frame, estimator, settings, tree, seed):
     )
 
 
-@given(frames("numeric", NUMBERS, min_rows=12), st.sampled_from(["cv", "boot"]), errorest_controls, seeds)
+@given(
+    frames("numeric", NUMBERS, min_rows=12),
+    st.sampled_from(["cv", "boot"]),
+    errorest_controls,
+    seeds,
+)
 def test_errorest_of_numbers(frame, estimator, settings, seed):
     assert_agrees(
         errorest, "y ~ .", frame, model=rpart, estimator=estimator, est_para=settings, seed=seed

@@ -35,16 +35,6 @@ RATE_PARMS = st.fixed_dictionaries(
 )
 
 
-def tables(response, **options):
-    """Text becomes a factor first: on dropping rows, text loses levels that R's factor keeps."""
-
-    def with_factors(frame):
-        text = [name for name in frame if frame[name].dtype.name in ("object", "str")]
-        return frame.assign(**{name: rcompat.factor(frame[name]) for name in text})
-
-    return frames(response, **options).map(with_factors)
-
-
 def class_parms(rng, response):
     classes = response.cat.codes.max() + 1
     parms = {"split": rng.choice(["gini", "gini", "information"]).item()}
@@ -64,7 +54,7 @@ def weights(rng, n):
 @given(st.data())
 def test_rpart(data):
     kind = data.draw(st.sampled_from(["binary", "classes", "numeric", "count", "positive"]))
-    frame, seed = data.draw(tables(kind, max_rows=90)), data.draw(seeds)
+    frame, seed = data.draw(frames(kind, max_rows=90)), data.draw(seeds)
     formula, rng = data.draw(formulas(frame, interactions=False)), np.random.default_rng(seed)
     options = data.draw(SETTINGS) | {"weights": weights(rng, len(frame))}
     if kind in ("binary", "classes"):
@@ -86,7 +76,7 @@ def test_rpart(data):
 
 @given(st.data())
 def test_bagging(data):
-    frame = data.draw(st.sampled_from(["binary", "classes", "numeric"]).flatmap(tables))
+    frame = data.draw(st.sampled_from(["binary", "classes", "numeric"]).flatmap(frames))
     formula, seed = data.draw(formulas(frame)), data.draw(seeds)
     optional = {
         "na_action": st.just("na.rpart"),
@@ -106,7 +96,7 @@ def test_bagging(data):
 @given(st.data())
 def test_adaboost(data):
     response = data.draw(st.sampled_from(["binary", "binary", "classes"]))
-    frame = data.draw(tables(response, kinds=INFORMATIVE_KINDS, min_rows=25))
+    frame = data.draw(frames(response, kinds=INFORMATIVE_KINDS, min_rows=25))
     # Boosting starts only from a tree that is right about more than half of the rows.
     settings = data.draw(SETTINGS) | {"minsplit": 4, "minbucket": 1}
     if response == "classes":
