@@ -5,6 +5,7 @@ from types import SimpleNamespace
 from typing import Any, TypeVar, cast
 
 import numba
+from llvmlite.binding import address_of_symbol
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
 
@@ -15,7 +16,13 @@ _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 def kernel(function: _Function) -> _Function:
     """Compile an entry point, which Python calls. It may allocate arrays."""
-    dispatcher = numba.njit(function, nogil=True, error_model="numpy", no_cfunc_wrapper=True)
+    dispatcher = numba.njit(
+        function,
+        nogil=True,
+        error_model="numpy",
+        no_cfunc_wrapper=True,
+        pipeline_class=_KernelCompiler,
+    )
     dispatcher._cache = KernelCache(function)
     dispatcher.compile = dispatcher._cache.exclusive(dispatcher)
     return cast(_Function, dispatcher)
@@ -46,6 +53,24 @@ def _compile_inner(function: _Function, forceinline: bool) -> _Function:
         _nrt=False,
     )
     return cast(_Function, dispatcher)
+
+
+class _KernelLibrary(JITCodeLibrary):
+    def _finalize_final_module(self) -> None:
+        """LLVM would link a call of an unknown function to address 0, and spoil later kernels."""
+        for function in self._final_module.functions:
+            name = function.name
+            if function.is_declaration and not name.startswith(("llvm.", "NRT_")):
+                if address_of_symbol(name) is None:
+                    raise RuntimeError(f"a kernel needs '{name}', which this system lacks")
+        super()._finalize_final_module()
+
+
+class _KernelCompiler(Compiler):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.state.library = _KernelLibrary(self.state.targetctx.codegen(), "kernel")
+        self.state.library.enable_object_caching()
 
 
 class _LinkOnlyLibrary(JITCodeLibrary):

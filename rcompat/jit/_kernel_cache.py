@@ -18,7 +18,6 @@ import tempfile
 import zlib
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from types import ModuleType
 from typing import Any
 
 import llvmlite
@@ -26,11 +25,11 @@ import numba
 from numba.core import compiler, serialize
 from numba.core.caching import NullCache
 from numba.core.compiler_lock import global_compiler_lock
-from numba.core.dispatcher import Dispatcher
 from numba.core.runtime import rtsys
-from numba.misc.appdirs import user_cache_dir
 
-SHIPPED = Path(__file__).parent / "shipped"
+from ._folders import cache_folder, shipped_folders
+from ._sources import digest_of_sources
+
 _CHECKSUM_BYTES = hashlib.sha256().digest_size
 _ANNOTATED_SOURCE = 6  # its place in Numba's reduced form; only `inspect_types` reads it
 
@@ -40,8 +39,8 @@ class KernelCache(NullCache):
         self._function = function
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
-        name = self._file_name(sig, target_context)
-        for folder in (SHIPPED, cache_folder()):
+        name = self._file_name(sig)
+        for folder in (*shipped_folders(target_context), cache_folder(target_context)):
             if (stored := _verified(folder / name)) is not None:
                 # Stored code needs Numba's runtime, not the compiler's tables, which load slowly.
                 rtsys.initialize(target_context)
@@ -55,7 +54,7 @@ class KernelCache(NullCache):
         reduced = list(data._reduce())
         reduced[_ANNOTATED_SOURCE] = ""
         packed = zlib.compress(serialize.dumps(tuple(reduced)), 1)
-        path = cache_folder() / self._file_name(sig, data.target_context)
+        path = cache_folder(data.target_context) / self._file_name(sig)
         with contextlib.suppress(OSError):
             _write_whole(path, hashlib.sha256(packed).digest() + packed)
 
@@ -64,22 +63,21 @@ class KernelCache(NullCache):
         compile = dispatcher.compile
 
         def locked(signature: Any) -> Any:
-            name = self._file_name(signature, dispatcher.targetctx)
-            if (SHIPPED / name).exists() or (cache_folder() / name).exists():
+            name, cache = self._file_name(signature), cache_folder(dispatcher.targetctx)
+            if any((at / name).exists() for at in (*shipped_folders(dispatcher.targetctx), cache)):
                 return compile(signature)
             # In this order, or two threads could deadlock.
-            with global_compiler_lock, _lock_if_possible(cache_folder() / f"{name}.lock"):
+            with global_compiler_lock, _lock_if_possible(cache / f"{name}.lock"):
                 return compile(signature)
 
         return locked
 
-    def _file_name(self, sig: Any, target_context: Any) -> str:
+    def _file_name(self, sig: Any) -> str:
         key = (
             self._function.__module__,
             self._function.__qualname__,
             str(sig),
-            _digest_of_sources(self._function.__module__),
-            target_context.codegen().magic_tuple(),  # the processor and its features
+            digest_of_sources(Path(self._function.__code__.co_filename)),
             numba.__version__,
             llvmlite.__version__,
             sys.implementation.cache_tag,
@@ -87,12 +85,6 @@ class KernelCache(NullCache):
             bool(numba.config.BOUNDSCHECK),
         )
         return f"{hashlib.sha256(repr(key).encode()).hexdigest()[:32]}.kernel"
-
-
-def cache_folder() -> Path:
-    if numba.config.CACHE_DIR:
-        return Path(numba.config.CACHE_DIR, "rcompat")
-    return Path(user_cache_dir("rcompat", appauthor=False))
 
 
 def _verified(path: Path) -> bytes | None:
@@ -127,29 +119,3 @@ def _lock_if_possible(path: Path) -> Iterator[None]:
 def _announce_compiling() -> None:
     if sys.stderr is not None and sys.stderr.isatty():
         print("rcompat: compiling for this machine, on first use only", file=sys.stderr)
-
-
-@functools.cache
-def _digest_of_sources(module_name: str) -> str:
-    """Digest of a module and of every module whose compiled routines it can reach."""
-    reached, pending = {module_name, f"{__package__}._compile"}, [module_name]
-    while pending:
-        for value in list(vars(sys.modules[pending.pop()]).values()):
-            home = _home_of_compiled_code(value)
-            if home is not None and home not in reached:
-                reached.add(home)
-                pending.append(home)
-    digest = hashlib.sha256()
-    for name in sorted(reached):
-        digest.update(Path(str(sys.modules[name].__file__)).read_bytes())
-    return digest.hexdigest()
-
-
-def _home_of_compiled_code(value: Any) -> str | None:
-    if isinstance(value, Dispatcher):
-        return value.py_func.__module__
-    if isinstance(value, numba.core.extending._Intrinsic):
-        return value._defn.__module__
-    if isinstance(value, ModuleType) and ".kernels." in value.__name__:
-        return value.__name__
-    return None

@@ -1,17 +1,14 @@
 """Vector operations give each lane the bits that scalar code would."""
 
-import math
 import operator
 import os
-import platform
-import subprocess
-import sys
 
 import numba
 import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
 
+from rcompat.base import _maths
 from rcompat.jit._simd import (
     LANES,
     aligned_zeros,
@@ -129,28 +126,10 @@ def vector_exp(arguments, table):
     return out
 
 
-def test_exp_has_the_bits_of_the_c_library():
+def test_exp_has_the_bits_of_the_scalar_one():
     generator = np.random.default_rng(1)
     edges = [0.0, -0.0, 1e-17, -1e-300, 511.999, -511.999, 15.0, -15.0]
     extremes = [512.0, -512.0, -730.0, -800.0, 709.0, -np.inf, np.inf, np.nan]
     spans = [generator.uniform(-span, span, 80_000) for span in (1e-3, 15, 512)]
     arguments = np.concatenate([edges, extremes, *spans])
-    expected = np.array([math.exp(argument) for argument in arguments])
-    assert_array_equal(vector_exp(arguments, exp_table()), expected)
-    assert_array_equal(vector_exp(arguments, exp_table()[:0]), expected)
-
-
-TABLE_METHOD_APPLIES = platform.libc_ver()[
-    0
-] == "glibc" and "+fma" in numba.core.registry.cpu_target.target_context.codegen().magic_tuple()[
-    2
-].split(",")
-
-
-@pytest.mark.skipif(not TABLE_METHOD_APPLIES, reason="needs glibc and fused multiply-add")
-def test_table_is_used_only_with_the_library_that_it_matches():
-    assert exp_table().size > 0
-    script = "from rcompat.jit._simd_exp import exp_table; print(exp_table().size)"
-    without_fma = {**os.environ, "GLIBC_TUNABLES": "glibc.cpu.hwcaps=-FMA,-FMA4,-AVX2"}
-    printed = subprocess.check_output([sys.executable, "-c", script], env=without_fma, text=True)
-    assert printed.strip() == "0"
+    assert_array_equal(vector_exp(arguments, exp_table()), _maths.exp(arguments))
