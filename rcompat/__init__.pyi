@@ -61,6 +61,11 @@ from .formula._public import model_frame as model_frame
 from .formula._public import model_matrix as model_matrix
 from .formula._update import update as update
 from .io._read_rds import readRDS as readRDS
+from .io._read_table import read_csv as read_csv
+from .io._read_table import read_csv2 as read_csv2
+from .io._read_table import read_delim as read_delim
+from .io._read_table import read_delim2 as read_delim2
+from .io._read_table import read_table as read_table
 from .learners.adaboost._fit import adaboost as adaboost
 from .learners.adaboost._model import AdaBoost as AdaBoost
 from .learners.bagging._fit import bagging as bagging
