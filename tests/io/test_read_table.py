@@ -21,7 +21,8 @@ cells <- function(x) {
   bits <- function(x) vapply(as.double(x), function(v) paste(writeBin(v, raw()), collapse = ""), "")
   text <- switch(kind, numeric = bits(x), complex = paste(bits(Re(x)), bits(Im(x))),
     Date = bits(as.double(x) * 86400), POSIXct = bits(x), as.character(x))
-  c(if (kind %in% c("Date", "POSIXct")) "time" else kind, levels(x), replace(text, is.na(x), "<NA>"))
+  text[is.na(x)] <- "<NA>"
+  c(if (kind %in% c("Date", "POSIXct")) "time" else kind, levels(x), text)
 }
 vapply(calls, function(call) tryCatch({
   d <- suppressWarnings(eval(str2lang(call)))
@@ -237,7 +238,7 @@ def test_filling_never_wraps_a_long_line():
 
 
 def test_a_cell_that_is_not_of_its_class_is_named():
-    with pytest.raises(rc.ReadError, match="'1.5' in line 4, column a, is not an integer"):
+    with pytest.raises(rc.ReadError, match=r"'1\.5' in line 4, column a, is not an integer"):
         rc.read_csv(text="title\na\n1\n1.5\n", skip=1, colClasses="integer")
 
 
