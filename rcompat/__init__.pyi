@@ -46,6 +46,7 @@ from .base._vectors import scale as scale
 from .base._vectors import scale_constants as scale_constants
 from .base._vectors import sd as sd
 from .base._vectors import var as var
+from .conversion._placeholder import RPlaceholder as RPlaceholder
 from .conversion._values import RList as RList
 from .formula._blas import set_blas as set_blas
 from .formula._contrasts import contr_helmert as contr_helmert
@@ -60,6 +61,7 @@ from .formula._missing import na_pass as na_pass
 from .formula._public import model_frame as model_frame
 from .formula._public import model_matrix as model_matrix
 from .formula._update import update as update
+from .io._read_rds import load as load
 from .io._read_rds import readRDS as readRDS
 from .io._read_table import read_csv as read_csv
 from .io._read_table import read_csv2 as read_csv2

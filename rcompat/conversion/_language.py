@@ -7,7 +7,7 @@ from typing import Any
 from ..base._call import Call
 from ..base._labels import label
 from ..formula import _syntax as syntax
-from ..robject._objects import NA_INTEGER, NULL, RObject, check_nesting, require
+from ..robject import NA_INTEGER, NULL, RObject, check_nesting, require
 
 _ASSIGNMENT, _TILDE, _MEMBER = syntax.OR - 2, syntax.OR - 1, syntax.ATOM
 _PRECEDENCE = (

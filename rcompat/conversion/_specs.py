@@ -1,6 +1,5 @@
 """A saved model's ``terms``, levels and contrasts as the specs that build new rows."""
 
-import math
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -10,13 +9,20 @@ import numpy as np
 
 from ..base._columns import LOGICAL, Levels
 from ..base._errors import ReadError
-from ..formula import Block, Contrast, DesignSpec, FrameSpec, Terms, canonical_text
+from ..formula import (
+    Block,
+    Contrast,
+    DesignSpec,
+    FrameSpec,
+    Terms,
+    canonical_text,
+    constants_in_predvars,
+    matrix_suffixes,
+)
 from ..formula._contrasts import choose_contrasts
 from ..formula._limits import MAX_COLUMNS
-from ..formula._matrix_functions import polynomial_suffixes
-from ..formula._syntax import Apply, Name, Node, Number
-from ..robject._objects import NUMERIC_KINDS, Fields, RObject, labels_of, levels_of, require
-from ._language import argument_of, code_of, function_of
+from ..robject import NUMERIC_KINDS, Fields, RObject, check_nesting, labels_of, levels_of, require
+from ._language import code_of
 
 _FACTOR_CLASSES = ("factor", "ordered", "character")
 
@@ -71,7 +77,7 @@ class SavedTerms:
                 levels[name] = LOGICAL
             elif (matrix := re.fullmatch(r"nmatrix\.([0-9]{1,6})", kind)) and int(matrix[1]) > 1:
                 self._attributes.check(int(matrix[1]) <= MAX_COLUMNS, "dataClasses")
-                blocks[name] = _suffixes(node, int(matrix[1]), constants.get(name, {}))
+                blocks[name] = matrix_suffixes(node, int(matrix[1]), constants.get(name, {}))
         return FrameSpec(self.terms, levels, blocks, constants)
 
     def design_spec(self, frame: FrameSpec, saved: Fields, intercept_column: bool) -> DesignSpec:
@@ -85,15 +91,13 @@ class SavedTerms:
         return DesignSpec(frame, contrasts, intercept, intercept and intercept_column)
 
     def _constants(self) -> dict[str, dict[str, Any]]:
-        """R writes what ``poly`` and ``scale`` have learned into the calls of ``predvars``."""
-        calls = self._attributes.get("predvars")
+        """R writes what a function has learned from the training rows into ``predvars``."""
+        calls = [call for _, call in self._attributes.get("predvars").items()[1:]]
         found: dict[str, dict[str, Any]] = {}
-        for name, call in zip(self.terms.names, calls.value[1:] if calls.tags else ()):
-            if function_of(call) == "poly" and argument_of(call, "coefs").kind == "list":
-                found[name] = {"coefs": _recurrences(argument_of(call, "coefs"))}
-            elif function_of(call) == "scale":
-                given = {key: argument_of(call, key) for key in ("center", "scale")}
-                found[name] = {key: x.doubles() for key, x in given.items() if x.kind == "double"}
+        for name, node, call in zip(self.terms.names, self.terms.expressions, calls):
+            arguments = {tag: _plain(value) for tag, value in call.items() if tag}
+            if constants := constants_in_predvars(node, arguments.get):
+                found[name] = constants
         return found
 
 
@@ -130,31 +134,12 @@ def _contrast(saved: Fields, name: str, levels: int) -> Contrast:
     return Block(saved.numbers(name, levels, None), saved[name].dimnames(1))
 
 
-def _recurrences(coefs: RObject) -> tuple[tuple[Any, Any], ...]:
-    found = []
-    for part in [coefs] if coefs.names and "alpha" in coefs.names else coefs.value:
-        fields = Fields.of(part, "a poly() term")
-        alpha = fields.numbers("alpha", None)
-        fields.check(len(alpha), "alpha")
-        found.append((alpha, fields.numbers("norm2", len(alpha) + 2)))
-    require(len({len(alpha) for alpha, _ in found}) == 1, "a poly() term has no single degree")
-    return tuple(found)
-
-
-def _suffixes(node: Node, width: int, constants: Mapping[str, Any]) -> tuple[str, ...]:
-    """The names of a matrix variable's columns, of which ``terms`` has only the number."""
-    names: Sequence[str] = ()
-    match node:
-        case Apply("scale" | "I" | "offset", (inner, *_), _):
-            return _suffixes(inner, width, {})
-        case Apply("cbind", parts, keywords):
-            names = [k or (x.name if isinstance(x, Name) else "") for k, x in zip(keywords, parts)]
-        case Apply("poly", parts, keywords):
-            given = sum(not k and not isinstance(x, Number) for k, x in zip(keywords, parts))
-            count = len(constants["coefs"]) if "coefs" in constants else given
-            for degree in range(1, min(width, 100) + 1):
-                if 1 < count <= 100 and math.comb(degree + count, count) - 1 == width:
-                    names = polynomial_suffixes(count, degree)
-    if len(names) == width and any(names):
-        return tuple(names)
-    return tuple(str(column + 1) for column in range(width))
+def _plain(argument: RObject, depth: int = 1) -> Any:
+    """A constant in a call as arrays, dicts and lists; None for code and for text."""
+    check_nesting(depth)
+    if argument.kind == "list":
+        parts = [_plain(part, depth + 1) for part in argument.value]
+        return dict(zip(argument.names, parts)) if argument.names else parts
+    if argument.kind == "logical":
+        return argument.doubles() != 0
+    return argument.doubles() if argument.kind in NUMERIC_KINDS else None

@@ -1,22 +1,35 @@
-"""R's vectors, matrices, factors and data frames as NumPy and pandas objects."""
+"""R's vectors, matrices and factors as NumPy and pandas objects."""
 
 import zoneinfo
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ..base._errors import ReadError
-from ..base._types import Ints
+from ..base._errors import ReadError, warn
+from ..base._types import Bools, Ints
 from ..formula import Rows
-from ..robject._objects import NA_INTEGER, NULL, NUMERIC_KINDS, Fields, RObject, factor_of, require
-
-ATOMIC_KINDS = (*NUMERIC_KINDS, "complex", "raw", "character")
-#: Classes that add nothing to how the cells are read.
-_PLAIN_CLASSES = frozenset(
-    ("AsIs", "matrix", "array", "table", "ts", "poly", "Surv", "labelled", "haven_labelled")
+from ..robject import (
+    ATOMIC_KINDS,
+    NULL,
+    NUMERIC_KINDS,
+    Fields,
+    RObject,
+    factor_of,
+    require,
 )
+from ._placeholder import unknown_class
+
+#: Classes that any vector may have besides its own, and those whose cells are what they seem.
+_NEUTRAL_CLASSES = frozenset(
+    ("AsIs", "labelled", "vctrs_vctr", "matrix", "array", "numeric", *ATOMIC_KINDS)
+)
+_PLAIN_CLASSES = frozenset(
+    ("table", "ts", "poly", "basis", "Surv", "noquote", "glue", "impute", "avector", "units")
+) | {"haven_labelled", "labelled_spss", "ITime", "yearmon", "yearqtr"}
+LIST_CLASSES = frozenset(("list", "AsIs", "listof", "vctrs_list_of", "vctrs_vctr"))
+_NA_INTEGER64 = -(2**63)
 _SECONDS = {"secs": 1, "mins": 60, "hours": 3600, "days": 86400, "weeks": 604800}
 
 
@@ -35,11 +48,6 @@ class RList(dict[Any, Any]):
         raise AttributeError(f"the list has no element '{name}'")
 
 
-def unknown_class(found: RObject) -> ReadError:
-    what = f"class '{found.classes[0]}'" if found.classes else f"type '{found.kind}'"
-    return ReadError(f"rcompat cannot read an object of {what}")
-
-
 def list_value(names: Sequence[str] | None, elements: list[Any]) -> Any:
     if names is None:
         return elements
@@ -50,41 +58,19 @@ def list_value(names: Sequence[str] | None, elements: list[Any]) -> Any:
 
 
 def atomic_value(vector: RObject) -> Any:
-    cells, shape = _cells(vector), vector.shape
+    cells, shape = cells_of(vector), vector.shape
+    if "contrasts" in vector.attributes and "factor" in vector.classes:
+        warn(
+            "a factor outside a data frame loses its contrasts; give them to the fit's 'contrasts'"
+        )
     if len(shape) > 1:
         cells = np.asarray(cells).reshape(shape, order="F")
         if len(shape) > 2 or (columns := vector.dimnames(1)) is None:
             return cells
         return pd.DataFrame(cells, row_index(vector.dimnames(0), shape[0]), list(columns))
-    if vector.names is not None or isinstance(cells, pd.Categorical | pd.Index):
+    if vector.names is not None or not isinstance(cells, np.ndarray):
         return pd.Series(cells, None if vector.names is None else list(vector.names))
     return cells.tolist()[0] if shape == (1,) else cells
-
-
-def data_frame(table: RObject, convert: Callable[[RObject], Any]) -> pd.DataFrame:
-    """``convert`` reads what is nested. A matrix column is spread, and named as R prints it."""
-    require(table.kind == "list", "a data frame is not a list")
-    index = row_index(*row_names(table))
-    columns = [
-        pair
-        for name, column in zip(table.names or ("",) * table.length, table.value)
-        for pair in _columns(name, column, convert)
-    ]
-    require(all(len(cells) == len(index) for _, cells in columns), "columns differ in length")
-    frame = pd.DataFrame(dict(enumerate(cells for _, cells in columns)), index=index)
-    return frame.set_axis([name for name, _ in columns], axis="columns")
-
-
-def row_names(table: RObject) -> tuple[Sequence[str] | None, int]:
-    """A data frame's row names, unless they are automatic, and their number."""
-    attributes = Fields(table.attributes, "a data frame")
-    if attributes["row.names"].kind == "character":
-        return (names := attributes.labels("row.names")), len(names)
-    numbers = attributes.numbers("row.names", None)
-    if len(numbers) == 2 and np.isnan(numbers[0]):
-        attributes.check(abs(numbers[1]) < 2**31, "row.names")
-        return None, int(abs(numbers[1]))
-    return [f"{number:.0f}" for number in numbers.tolist()], len(numbers)
 
 
 def row_index(names: Sequence[str] | None, count: int) -> pd.Index:
@@ -111,56 +97,71 @@ def fitted_rows(model: Fields, names: Sequence[str] | None, count: int) -> Rows:
     return Rows(row_index(names, total), None, omitted, pads="exclude" in dropped.classes)
 
 
-def _columns(
-    name: str, column: RObject, convert: Callable[[RObject], Any]
-) -> Iterator[tuple[str, Any]]:
-    if "data.frame" in column.classes:
-        yield from ((f"{name}.{end}", part.array) for end, part in convert(column).items())
-    elif column.kind == "list" and set(column.classes) <= {"AsIs", "list"}:
-        yield name, np.fromiter(map(convert, column.value), object, column.length)
-    elif len(column.shape) == 1 or column.shape[1:] == (1,):
-        yield name, _nullable_cells(column)
-    else:
-        require(len(column.shape) == 2 and column.shape[1] < 2**20, f"column {name} is an array")
-        cells = np.asarray(_cells(column)).reshape(column.shape, order="F")
-        ends = column.dimnames(1) or range(1, cells.shape[1] + 1)
-        yield from ((f"{name}.{end}", part) for end, part in zip(ends, cells.T))
-
-
-def _nullable_cells(column: RObject) -> Any:
-    """In a table, integers and logicals keep their type beside NA."""
-    cells = _cells(column)
-    if column.kind in ("integer", "logical") and cells.dtype in (np.float64, object):
-        return pd.array(cells, "Int64" if column.kind == "integer" else "boolean")
-    return cells
-
-
-def _cells(vector: RObject) -> Any:
-    classes = set(vector.classes)
+def cells_of(vector: RObject) -> Any:
+    """A vector's cells as a flat array, with the meaning that its class gives them."""
+    classes = set(vector.classes) - _NEUTRAL_CLASSES
     if "factor" in classes:
         return factor_of(vector).series().array
-    if vector.kind in NUMERIC_KINDS and classes & {"Date", "POSIXct", "difftime"}:
+    if vector.kind == "double" and "integer64" in classes:
+        return _long_integers(vector)
+    if time_unit(vector):
         return _times(vector)
     if vector.kind not in ATOMIC_KINDS or (classes and not classes & _PLAIN_CLASSES):
         raise unknown_class(vector)
-    if vector.kind == "character":
-        return np.array(vector.value, dtype=object)
-    if vector.kind not in ("integer", "logical"):
+    if vector.kind in ("complex", "raw"):
         return vector.value.copy()
-    missing = vector.value == NA_INTEGER
+    if vector.kind == "character":
+        texts = np.array(vector.value, dtype=object)
+        return np.where(_declared_missing(vector, texts), np.array(None), texts)
+    numbers = vector.doubles()
+    numbers[_declared_missing(vector, numbers)] = np.nan
+    if vector.kind == "double":
+        return numbers
+    missing = np.isnan(numbers)
     if vector.kind == "integer":
-        return vector.doubles() if missing.any() else vector.value.astype(np.int64)
-    truths = vector.value != 0
-    return np.where(missing, np.array(None), truths) if missing.any() else truths
+        return numbers if missing.any() else numbers.astype(np.int64)
+    return np.where(missing, np.array(None), numbers != 0) if missing.any() else numbers != 0
+
+
+def time_unit(vector: RObject) -> str | None:
+    """What a date, a moment or a span of time counts; None for anything else."""
+    if vector.kind not in NUMERIC_KINDS:
+        return None
+    if "difftime" in vector.classes:
+        return Fields(vector.attributes, "a difftime").choice("units", list(_SECONDS))
+    return "days" if "Date" in vector.classes else "secs" if "POSIXct" in vector.classes else None
+
+
+def _long_integers(vector: RObject) -> Any:
+    """bit64 keeps each integer in the bits of a double."""
+    values = vector.value.view(np.int64).copy()
+    missing = values == _NA_INTEGER64
+    return pd.arrays.IntegerArray(values, missing) if missing.any() else values
+
+
+def _declared_missing(vector: RObject, cells: Any) -> Bools:
+    """The values that haven's ``is.na`` counts as missing, because an SPSS file said so."""
+    missing = np.zeros(len(cells), bool)
+    if not {"haven_labelled_spss", "labelled_spss"} & set(vector.classes):
+        return missing
+    values, span = vector.attribute("na_values"), vector.attribute("na_range")
+    kinds = ("character",) if vector.kind == "character" else NUMERIC_KINDS
+    require(
+        all(x is NULL or x.kind in kinds for x in (values, span)), "'na_values' has another type"
+    )
+    if values is not NULL:
+        missing |= pd.Series(cells).isin(values.value).to_numpy()
+    if span is not NULL:
+        require(span.length == 2 and not pd.isna(span.value).any(), "'na_range' is no range")
+        known = ~pd.isna(cells)
+        missing[known] |= (cells[known] >= span.value[0]) & (cells[known] <= span.value[1])
+    return missing
 
 
 def _times(vector: RObject) -> pd.Index:
     """Moments are in their own zone if R names one, and else in UTC."""
-    unit = "days" if "Date" in vector.classes else "secs"
-    if "difftime" in vector.classes:
-        unit = Fields(vector.attributes, "a difftime").choice("units", list(_SECONDS))
     with np.errstate(over="ignore"):
-        microseconds = np.rint(vector.doubles() * _SECONDS[unit] * 1e6)
+        microseconds = np.rint(vector.doubles() * _SECONDS[time_unit(vector) or "secs"] * 1e6)
     spans = np.where(abs(microseconds) < 2.0**62, microseconds, np.nan).astype("timedelta64[us]")
     if "difftime" in vector.classes:
         return pd.TimedeltaIndex(spans)

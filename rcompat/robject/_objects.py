@@ -1,36 +1,74 @@
-"""R's objects as inert data, and checked access to the fields of a saved model."""
+"""R's objects as inert data."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+import math
+import struct
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..base._columns import Factor, Levels
 from ..base._errors import ReadError
-from ..base._types import Floats, Ints
+from ..base._types import Floats
 
 NA_INTEGER = -(2**31)
+#: R tells NA from other NaNs by its lower half. This one is quiet, so that NumPy raises no warning.
+NA_REAL: float = struct.unpack(">d", struct.pack(">2I", 0x7FF80000, 1954))[0]
 #: Of lists within lists, and of calls within calls. A formula's sum of terms counts as one level.
 MAX_NESTING = 100
 NUMERIC_KINDS = ("logical", "integer", "double")
+ATOMIC_KINDS = (*NUMERIC_KINDS, "complex", "raw", "character")
+
+
+class LimitError(ReadError):
+    """A file that is too large or too deep. No part of it is given out."""
 
 
 class RObject:
-    """``kind`` is R's ``typeof``.
+    """One of R's objects. ``kind`` is R's ``typeof``, and decides what ``value`` is.
 
-    ``value`` is an array for numbers, a string for a symbol, and a list for text, lists and calls;
-    a call's list starts with its function, and ``tags`` names its elements. A closure's value is
-    its environment, whose own is a list of pairlists. Code is not kept.
+    ==================================  ==========================================================
+    logical, integer                    a flat int32 array, by columns, with `NA_INTEGER` for NA
+    double, complex, raw                a flat array with R's very bits; compute with `doubles`
+    character                           a list of strings, with None for NA
+    list, expression                    a list of objects
+    pairlist, language                  a list of objects that ``tags`` names; a call's function
+                                        comes first
+    symbol, builtin, special            the name
+    closure, environment                a `Closure`, an `Environment`
+    ALTREP                              the name of a package's compact vector, which needs R
+    NULL, S4, bytecode, and pointers    None; the slots of an S4 object are its attributes
+    ==================================  ==========================================================
     """
 
-    __slots__ = ("attributes", "kind", "tags", "value")
+    __slots__ = ("attributes", "is_s4", "kind", "tags", "value")
 
-    def __init__(self, kind: str, value: Any = None) -> None:
-        self.kind, self.value = kind, value
-        self.attributes: dict[str, RObject] = {}
+    def __init__(
+        self, kind: str, value: Any = None, attributes: dict[str, RObject] | None = None
+    ) -> None:
+        self.kind, self.value, self.is_s4 = kind, value, kind == "S4"
+        self.attributes: dict[str, RObject] = attributes or {}
         self.tags: list[str | None] = []
+
+    def __repr__(self) -> str:
+        return f"<RObject {'/'.join((self.kind, *self.classes))} of length {self.length}>"
+
+    def attribute(self, name: str) -> RObject:
+        """R's ``attr``: NULL if there is none."""
+        return self.attributes.get(name, NULL)
+
+    def items(self) -> list[tuple[str, RObject]]:
+        """The elements of a list, pairlist or call, each with its name or an empty one."""
+        if self.kind not in ("list", "expression", "pairlist", "language"):
+            return []
+        names: Sequence[str | None] = self.tags or self.names or ("",) * self.length
+        return [(name or "", element) for name, element in zip(names, self.value)]
+
+    def get(self, name: str) -> RObject:
+        """R's ``[[name]]``: the first element of that name, or NULL."""
+        return next((element for key, element in self.items() if key == name), NULL)
 
     def labels(self, attribute: str) -> tuple[str, ...] | None:
         """An attribute that holds text."""
@@ -57,10 +95,12 @@ class RObject:
     def shape(self) -> tuple[int, ...]:
         if "dim" not in self.attributes:
             return (self.length,)
-        sizes = Fields(self.attributes, "an array").integers("dim", None)
-        fits = 0 < len(sizes) <= 32 and np.prod(sizes, dtype=object) == self.length
-        require(fits, "an array's dimensions do not match its length")
-        return tuple(sizes.tolist())
+        dim = self.attributes["dim"]
+        sizes = dim.doubles() if dim.kind in NUMERIC_KINDS and dim.length <= 32 else np.empty(0)
+        is_sound = len(sizes) and ((sizes >= 0) & (sizes < 2**31)).all()
+        shape = tuple(map(int, sizes)) if is_sound else (-1,)
+        require(math.prod(shape) == self.length, "an array's dimensions do not match its length")
+        return shape
 
     def dimnames(self, axis: int) -> tuple[str, ...] | None:
         names = self.attributes.get("dimnames", NULL)
@@ -72,12 +112,44 @@ class RObject:
 
     def doubles(self) -> Floats:
         """Numbers or logicals as a flat copy, with NaN for NA."""
-        if self.kind == "double":
-            return self.value.copy()
-        return np.where(self.value == NA_INTEGER, np.nan, self.value)
+        missing = np.isnan(self.value) if self.kind == "double" else self.value == NA_INTEGER
+        return np.where(missing, np.nan, self.value)
 
 
 NULL = RObject("NULL")
+
+
+class Closure(NamedTuple):
+    """A function. A body that R had compiled is not kept."""
+
+    formals: RObject
+    body: RObject
+    environment: RObject
+
+
+@dataclass(eq=False)
+class Environment:
+    """``role`` is "local" if the file holds the variables.
+
+    Otherwise R finds the environment itself: it is "global", "base", "base namespace" or "empty",
+    or the "namespace", "package" or "persistent" one that ``name`` describes.
+    """
+
+    role: str = "local"
+    name: tuple[str | None, ...] = ()
+    variables: dict[str, RObject] = field(default_factory=dict, repr=False)
+    parent: RObject = NULL
+
+
+def captured(closure: RObject) -> dict[str, RObject]:
+    """The variables of the environment in which a function was made."""
+    is_known = closure.kind == "closure" and closure.value.environment.kind == "environment"
+    return closure.value.environment.value.variables if is_known else {}
+
+
+def is_na_real(values: Floats) -> Any:
+    """Which are NA, as against other NaNs."""
+    return np.isnan(values) & (values.view(np.uint64).astype(np.uint32) == 1954)
 
 
 def labels_of(vector: RObject | None) -> tuple[str, ...] | None:
@@ -93,103 +165,13 @@ def require(condition: Any, fault: str) -> None:
 
 def check_nesting(depth: int, limit: int = MAX_NESTING) -> None:
     if depth > limit:
-        raise ReadError(f"the nesting of objects is deeper than the limit of {limit:,} levels")
+        raise LimitError(f"the nesting of objects is deeper than the limit of {limit:,} levels")
 
 
-def levels_of(labels: Sequence[str] | None, ordered: bool = False) -> Levels:
-    require(labels is not None and len(set(labels)) == len(labels), "levels are absent or repeated")
-    return Levels(tuple(labels or ()), ordered)
+def __getattr__(name: str) -> Any:
+    """The former home of `Fields` and `levels_of`."""
+    if name not in ("Fields", "levels_of"):
+        raise AttributeError(name)
+    from . import _fields
 
-
-def factor_of(vector: RObject) -> Factor:
-    levels = levels_of(vector.labels("levels"), "ordered" in vector.classes)
-    require(vector.kind in NUMERIC_KINDS, "a factor has no codes")
-    codes = vector.doubles()
-    require(not ((codes < 1) | (codes > len(levels))).any(), "a factor has codes without levels")
-    return Factor(np.nan_to_num(codes - 1, nan=-1).astype(np.int32), levels)
-
-
-class Fields:
-    """Named objects, given out only in the type, shape and range that the caller states.
-
-    In a shape, None stands for any size. A NULL field counts as absent, as in R.
-    """
-
-    def __init__(self, objects: Mapping[str, RObject], owner: str) -> None:
-        self._objects, self._owner = objects, owner
-
-    @staticmethod
-    def of(holder: RObject, owner: str) -> Fields:
-        """The elements of a named list."""
-        require(holder.kind in ("list", "NULL"), f"{owner} is not a list")
-        return Fields(dict(zip(holder.names or (), holder.value or ())), owner)
-
-    def __contains__(self, name: str) -> bool:
-        return self.get(name) is not NULL
-
-    def __getitem__(self, name: str) -> RObject:
-        if name not in self:
-            raise ReadError(f"{self._owner} lacks its '{name}'")
-        return self._objects[name]
-
-    def get(self, name: str) -> RObject:
-        return self._objects.get(name, NULL)
-
-    def check(self, condition: Any, name: str) -> None:
-        if not condition:
-            raise ReadError(f"'{name}' of {self._owner} is damaged, or does not fit the rest")
-
-    def part(self, name: str) -> Fields:
-        """The fields of a list; an absent one has none."""
-        return Fields.of(self.get(name), f"'{name}' of {self._owner}")
-
-    def numbers(self, name: str, *shape: int | None) -> Floats:
-        """A row-major array. Any array serves as a vector, and a vector as one column."""
-        found = self[name]
-        self.check(found.kind in NUMERIC_KINDS, name)
-        sizes = (found.length,) if len(shape) == 1 else found.shape
-        sizes += (1,) * (len(shape) - len(sizes))
-        self.check(len(sizes) == len(shape), name)
-        self.check(all(wanted in (None, size) for wanted, size in zip(shape, sizes)), name)
-        return found.doubles().reshape(sizes, order="F").copy(order="C")
-
-    def optional_numbers(self, name: str, *shape: int | None) -> Floats | None:
-        return self.numbers(name, *shape) if self.get(name).length else None
-
-    def integers(self, name: str, *shape: int | None, low: int = 0, high: int = 2**31 - 1) -> Ints:
-        values = self.numbers(name, *shape)
-        self.check(((values >= low) & (values <= high)).all(), name)
-        return values.astype(np.int64)
-
-    def number(self, name: str) -> float:
-        return float(self.numbers(name, 1)[0])
-
-    def optional_number(self, name: str) -> float | None:
-        return self.number(name) if name in self else None
-
-    def integer(self, name: str, low: int = 0, high: int = 2**31 - 1) -> int:
-        return int(self.integers(name, 1, low=low, high=high)[0])
-
-    def flag(self, name: str) -> bool:
-        return name in self and self.number(name) != 0
-
-    def labels(self, name: str, count: int | None = None) -> tuple[str, ...]:
-        found = labels_of(self[name])
-        self.check(found is not None and count in (None, len(found)), name)
-        return found or ()
-
-    def choice(self, name: str, known: Sequence[str]) -> str:
-        (found,) = self.labels(name, 1)
-        if found not in known:
-            raise ReadError(
-                f"{self._owner} has the {name} '{found}'; rcompat has {', '.join(known)}"
-            )
-        return found
-
-    def factor(self, name: str, count: int | None = None) -> Factor:
-        found = factor_of(self[name])
-        self.check(count in (None, len(found)), name)
-        return found
-
-
-NO_FIELDS = Fields({}, "nothing")
+    return getattr(_fields, name)

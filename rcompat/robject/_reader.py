@@ -1,62 +1,53 @@
-"""R's serialisation format ("R Internals", section 1.8).
+"""From R's serialisation format to objects.
 
-rdata's parser would need replacing rather than extending: it recurses, so that the formula of a
-few hundred predictors overflows Python's stack, it trusts declared lengths, and it lacks raw
-vectors and several of R's markers.
+A formula of a few hundred predictors is deeper than Python's stack, so nothing here recurses.
 """
 
 import codecs
+import io
 import re
 from collections.abc import Generator
 from typing import Any, TypeAlias
 
-import numpy as np
-
 from ..base._errors import ReadError
-from ..base._labels import label
-from ._objects import NA_INTEGER, NULL, NUMERIC_KINDS, RObject, check_nesting, require
-from ._source import Source
+from . import _format as codes
+from ._compact import expanded
+from ._objects import NULL, Closure, Environment, RObject, check_nesting, require
+from ._source import ELEMENT_BYTES, Source, TextSource
 
 #: In the file, each term of a formula lies one level deeper than the next.
 MAX_DEPTH = 50_000
-#: About what an element of a list costs in memory, beyond its own bytes.
-_ELEMENT_BYTES = 64
-
-_SYMBOL, _PAIRLIST, _CLOSURE, _ENVIRONMENT, _PROMISE, _CALL, _SPECIAL, _BUILTIN, _STRING = range(
-    1, 10
-)
-_DOUBLES, _TEXT, _DOTS, _BYTE_CODE, _POINTER, _WEAK_REFERENCE, _S4 = 14, 16, 17, 21, 22, 23, 25
-_ALTREP, _CODE_REPEAT, _CODE_DEFINITION, _NULL, _REFERENCE = 238, 243, 244, 254, 255
-_ARRAYS = {
-    10: ("logical", "i4"),
-    13: ("integer", "i4"),
-    _DOUBLES: ("double", "f8"),
-    15: ("complex", "c16"),
-    24: ("raw", "u1"),
-}
-_LISTS = {19: "list", 20: "expression"}
-_CELLS = {_PAIRLIST: "pairlist", _CALL: "language", _DOTS: "..."}
-_CODE_CELLS_WITH_ATTRIBUTES = (239, 240)
-_BUILT_IN_ENVIRONMENTS = (241, 242, 247, 253)
-_NAMED_ENVIRONMENTS = (248, 249, 250)
-_MISSING_AND_UNBOUND = (251, 252)
-_HAS_ATTRIBUTES, _HAS_TAG, _LATIN1, _UTF8 = 1 << 9, 1 << 10, 1 << 14, 1 << 15
-
-_OTHER_FORMATS = {
-    b"A\n": "it was saved with ascii=TRUE; save it again without",
-    b"RD": "it is a workspace from save(); write the one object with saveRDS()",
-    b"(\xb5": "it is packed with zstd; save it with gzip, bzip2 or xz",
-}
 _LEGACY_ENCODING = re.compile(r"CP\d+|ISO-?8859-\d+|latin\d|EUC-\w\w|GB\w+|BIG5|KOI8-\w|SJIS", re.I)
 
 #: Reads one object. It yields the step for each part that it needs, and is sent that part.
 _Step: TypeAlias = Generator[Any, RObject, RObject]
 
 
-def read_object(source: Source) -> RObject:
-    """The file's one object. Steps wait on a list of our own, not on Python's stack."""
-    reader = _Reader(source, _read_header(source))
-    waiting: list[_Step] = [reader.item()]
+def read_stream(stream: io.BufferedReader, max_bytes: int) -> tuple[RObject, bool]:
+    """The stream's one object, and whether that is the pairlist of a workspace."""
+    magic = _first_line(stream)
+    if is_workspace := bool(re.fullmatch(rb"RD[XAB][23]", magic)):
+        magic = _first_line(stream)
+    if magic not in (b"X", b"A", b"B"):
+        raise ReadError(
+            "not a readable .rds file or workspace: it does not begin as saveRDS() or save() would"
+        )
+    kind = TextSource if magic == b"A" else Source
+    source = kind(stream, max_bytes, "<" if magic == b"B" else ">")
+    found = _run(_Reader(source, _native_encoding(source)).item())
+    source.finish()
+    return found, is_workspace
+
+
+def _first_line(stream: io.BufferedReader) -> bytes:
+    if not (line := stream.readline(6)):
+        raise EOFError
+    return line.rstrip(b"\r\n")
+
+
+def _run(first: _Step) -> RObject:
+    """Steps wait on a list of our own, not on Python's stack."""
+    waiting = [first]
     latest: Any = None
     while waiting:
         try:
@@ -66,19 +57,15 @@ def read_object(source: Source) -> RObject:
         except StopIteration as finished:
             waiting.pop()
             latest = finished.value
-    source.finish()
     return latest
 
 
-def _read_header(source: Source) -> str:
-    """Gives the encoding of the strings that declare none."""
-    if (magic := source.take(2)) != b"X\n":
-        reason = _OTHER_FORMATS.get(magic, "it does not begin as saveRDS() would")
-        raise ReadError(f"not a readable .rds file: {reason}")
+def _native_encoding(source: Source) -> str:
+    """Reads the header, and gives the encoding of the strings that declare none."""
     version, _writer, _oldest_reader = (source.integer() for _ in range(3))
     if version not in (2, 3):
         raise ReadError(f"the file has format version {version}; only 2 and 3 can be read")
-    native = source.take(source.integer()).decode("latin-1") if version == 3 else ""
+    native = source.string(source.integer()).decode("latin-1") if version == 3 else ""
     try:
         return codecs.lookup(native).name if _LEGACY_ENCODING.fullmatch(native) else "utf-8"
     except LookupError:
@@ -95,104 +82,105 @@ class _Reader:
         code = flags & 0xFF
         if (leaf := self._leaf(code, flags)) is not None:
             return leaf
-        if code in _CELLS:
+        if code in codes.CELLS:
             return (yield from self._cells(flags))
-        if code in (_CLOSURE, _PROMISE):
+        if code in (codes.CLOSURE, codes.PROMISE):
             return (yield from self._function(flags))
-        if code == _ENVIRONMENT:
+        if code == codes.ENVIRONMENT:
             return (yield from self._environment())
-        if code == _ALTREP:
+        if code == codes.ALTREP:
             description, state = (yield self.item()), (yield self.item())
-            found = self._expanded(description, state)
+            found = expanded(description, state, self._source)
         else:
             found = yield from self._contents(code)
-        if code == _ALTREP or flags & _HAS_ATTRIBUTES:
+        if code == codes.ALTREP or flags & codes.HAS_ATTRIBUTES:
             found.attributes = _by_tag((yield self.item()))
+        found.is_s4 = bool(flags & codes.IS_S4)
         return found
 
     def _leaf(self, code: int, flags: int) -> RObject | None:
         """An object that can have neither parts nor attributes."""
-        if code == _NULL:
+        if code == codes.NOTHING:
             return NULL
-        if code == _REFERENCE:
+        if code == codes.REFERENCE:
             number = flags >> 8 or self._source.integer()
             require(1 <= number <= len(self._known), "a reference leads nowhere")
             return self._known[number - 1]
-        if code == _SYMBOL:
+        if code == codes.SYMBOL:
             return self._remember(RObject("symbol", self._string() or ""))
-        if code in _MISSING_AND_UNBOUND:
+        if code == codes.STRING:  # on its own only inside a pointer or compiled code
+            return RObject("character", [self._decoded(flags, self._source.integer())])
+        if code in (codes.MISSING_ARGUMENT, codes.UNBOUND):
             return RObject("symbol", "")
-        if code in _BUILT_IN_ENVIRONMENTS:
-            return RObject("environment", [])
-        if code in _NAMED_ENVIRONMENTS:
-            self._source.integer()
-            self._strings()
-            return self._remember(RObject("environment", []))
+        if code in codes.FIXED_ENVIRONMENTS:
+            return RObject("environment", Environment(codes.FIXED_ENVIRONMENTS[code]))
+        if code in codes.NAMED_ENVIRONMENTS:
+            require(self._source.integer() == 0, "an environment's name is not plain text")
+            named = Environment(codes.NAMED_ENVIRONMENTS[code], tuple(self._strings()))
+            return self._remember(RObject("environment", named))
         return None
 
     def _contents(self, code: int) -> _Step:
         """An object whose attributes follow it."""
-        if code in _ARRAYS:
-            kind, dtype = _ARRAYS[code]
-            values = self._source.array(dtype)
-            if code == _DOUBLES:
-                values[np.isnan(values)] = np.nan  # R's NA is a signalling NaN
-            return RObject(kind, values)
-        if code == _TEXT:
+        if code in codes.ARRAYS:
+            kind = codes.ARRAYS[code]
+            return RObject(kind, self._source.array(codes.DTYPES[kind]))
+        if code == codes.TEXT:
             return RObject("character", self._strings())
-        if code in _LISTS:
+        if code in codes.LISTS:
             elements = []
             for _ in range(self._count()):
                 elements.append((yield self.item()))
-            return RObject(_LISTS[code], elements)
-        if code in (_SPECIAL, _BUILTIN):
-            self._source.take(self._source.integer())
-            return RObject("builtin")
-        if code == _BYTE_CODE:
+            return RObject(codes.LISTS[code], elements)
+        if code in (codes.SPECIAL, codes.BUILTIN):
+            name = self._source.string(self._source.integer()).decode("latin-1")
+            return RObject("builtin" if code == codes.BUILTIN else "special", name)
+        if code == codes.BYTE_CODE:
             self._source.integer()
             return (yield self._skip_byte_code())
-        if code == _POINTER:
+        if code == codes.POINTER:
             pointer = self._remember(RObject("externalptr"))
             yield self.item()
             yield self.item()
             return pointer
-        if code == _WEAK_REFERENCE:
+        if code == codes.WEAK_REFERENCE:
             return self._remember(RObject("weakref"))
-        require(code == _S4, f"it holds an object of the unknown type {code}")
+        require(code == codes.S4, f"it holds an object of the unknown type {code}")
         return RObject("S4")
 
     def _cells(self, flags: int) -> _Step:
         """A linked list, flattened. A tail that is no list becomes the last element."""
-        found = RObject(_CELLS[flags & 0xFF], [])
-        while flags & 0xFF in _CELLS:
-            self._source.charge(_ELEMENT_BYTES)
-            if flags & _HAS_ATTRIBUTES:
+        found = RObject(codes.CELLS[flags & 0xFF], [])
+        while flags & 0xFF in codes.CELLS:
+            self._source.charge(ELEMENT_BYTES)
+            if flags & codes.HAS_ATTRIBUTES:
                 attributes = _by_tag((yield self.item()))
                 found.attributes = found.attributes if found.value else attributes
-            tag = (yield self.item()) if flags & _HAS_TAG else NULL
+            tag = (yield self.item()) if flags & codes.HAS_TAG else NULL
             found.tags.append(tag.value if tag.kind == "symbol" else None)
             found.value.append((yield self.item()))
             flags = self._source.integer()
-        if flags & 0xFF != _NULL:
+        if flags & 0xFF != codes.NOTHING:
             found.tags.append(None)
             found.value.append((yield self.item(flags)))
         return found
 
     def _function(self, flags: int) -> _Step:
-        """A closure, of which only the environment is kept, or a promise's value if it has one."""
-        if flags & _HAS_ATTRIBUTES:
-            yield self.item()
-        environment = (yield self.item()) if flags & _HAS_TAG else NULL
-        value = yield self.item()
-        yield self.item()
-        return value if flags & 0xFF == _PROMISE else RObject("closure", environment)
+        """A closure, or a promise's value if it has one."""
+        attributes = _by_tag((yield self.item())) if flags & codes.HAS_ATTRIBUTES else {}
+        environment = (yield self.item()) if flags & codes.HAS_TAG else NULL
+        first, code = (yield self.item()), (yield self.item())
+        if flags & 0xFF == codes.CLOSURE:
+            return RObject("closure", Closure(first, code, environment), attributes)
+        return RObject("promise") if first.kind == "symbol" and not first.value else first
 
     def _environment(self) -> _Step:
-        found = self._remember(RObject("environment", []))
-        self._source.integer()
-        yield self.item()
+        found = self._remember(RObject("environment", contents := Environment()))
+        self._source.integer()  # whether it is locked
+        contents.parent = yield self.item()
         frame, buckets = (yield self.item()), (yield self.item())
-        found.value = buckets.value if buckets.kind == "list" else [frame]
+        for pairs in buckets.value if buckets.kind == "list" else [frame]:
+            contents.variables |= _by_tag(pairs)
         found.attributes = _by_tag((yield self.item()))
         return found
 
@@ -204,15 +192,15 @@ class _Reader:
             while unread:
                 unread -= 1
                 code = self._source.integer()
-                if code == _CODE_DEFINITION:
+                if code == codes.CODE_DEFINITION:
                     _, code = self._source.integer(), self._source.integer()
-                if code == _CODE_REPEAT:
+                if code == codes.CODE_REPEAT:
                     self._source.integer()
-                elif code == _BYTE_CODE:
+                elif code == codes.BYTE_CODE:
                     yield self._skip_byte_code()
-                elif code in (_PAIRLIST, _CALL, *_CODE_CELLS_WITH_ATTRIBUTES):
-                    self._source.charge(_ELEMENT_BYTES)
-                    if code in _CODE_CELLS_WITH_ATTRIBUTES:
+                elif code in (codes.PAIRLIST, codes.CALL, *codes.CODE_CELLS_WITH_ATTRIBUTES):
+                    self._source.charge(ELEMENT_BYTES)
+                    if code in codes.CODE_CELLS_WITH_ATTRIBUTES:
                         yield self.item()
                     yield self.item()
                     unread += 2
@@ -220,66 +208,30 @@ class _Reader:
                     yield self.item()
         return RObject("bytecode")
 
-    def _expanded(self, description: RObject, state: RObject) -> RObject:
-        """The plain vector for one of base R's compact forms (ALTREP)."""
-        is_named = description.kind == "pairlist" and description.value[0].kind == "symbol"
-        require(is_named, "a compact vector has no class")
-        name = description.value[0].value
-        if name in ("compact_intseq", "compact_realseq"):
-            return self._sequence(state, whole=name == "compact_intseq")
-        if name != "deferred_string" and not name.startswith("wrap_"):
-            raise ReadError(f"the file holds a vector of the ALTREP class '{name}', which needs R")
-        inner = state.value[0] if state.kind == "pairlist" else NULL
-        if name != "deferred_string":
-            require(inner.kind in (*NUMERIC_KINDS, "complex", "raw", "character", "list"), name)
-            return RObject(inner.kind, inner.value)
-        require(inner.kind in NUMERIC_KINDS, name)
-        self._source.charge(inner.length * _ELEMENT_BYTES)
-        if inner.kind == "double":
-            texts = [label(x) if x == x else None for x in inner.value.tolist()]
-        else:
-            texts = [None if x == NA_INTEGER else str(x) for x in inner.value.tolist()]
-        return RObject("character", texts)
-
-    def _sequence(self, state: RObject, whole: bool) -> RObject:
-        is_sound = state.kind == "double" and state.length == 3 and np.isfinite(state.value).all()
-        require(is_sound and abs(state.value[2]) == 1, "a sequence has no start, step or length")
-        count, start, step = map(int, state.value)
-        self._source.charge(8 * count)
-        require(abs(start) + count < 2**62, "a sequence is out of range")
-        values = np.arange(start, start + step * count, step, dtype=np.int64)
-        kind, dtype = ("integer", np.int32) if whole else ("double", np.float64)
-        return RObject(kind, values.astype(dtype))
-
     def _count(self) -> int:
         count = self._source.length()
-        self._source.charge(count * _ELEMENT_BYTES)
+        self._source.charge(count * ELEMENT_BYTES)
         return count
 
     def _strings(self) -> list[str | None]:
         return [self._string() for _ in range(self._count())]
 
     def _string(self) -> str | None:
-        flags, count = self._source.integer(), self._source.integer()
-        require(flags & 0xFF == _STRING, "a string is expected")
+        return self._decoded(*self._source.two_integers())
+
+    def _decoded(self, flags: int, count: int) -> str | None:
+        require(flags & 0xFF == codes.STRING, "a string is expected")
         if count == -1:
             return None
         # R reads what is marked as Latin-1 by the table of Windows.
-        encoding = "utf-8" if flags & _UTF8 else "cp1252" if flags & _LATIN1 else self._encoding
-        return self._source.take(count).decode(encoding, "backslashreplace")
+        marked = "utf-8" if flags & codes.IN_UTF8 else flags & codes.IN_LATIN1 and "cp1252"
+        return self._source.string(count).decode(marked or self._encoding, "backslashreplace")
 
     def _remember(self, found: RObject) -> RObject:
-        self._source.charge(_ELEMENT_BYTES)
+        self._source.charge(ELEMENT_BYTES)
         self._known.append(found)
         return found
 
 
 def _by_tag(pairs: RObject) -> dict[str, RObject]:
     return {tag: value for tag, value in zip(pairs.tags, pairs.value if pairs.tags else ()) if tag}
-
-
-def captured(closure: RObject) -> dict[str, RObject]:
-    """The variables of the environment in which a function was made."""
-    if closure.kind != "closure" or closure.value.kind != "environment":
-        return {}
-    return {name: value for pairs in closure.value.value for name, value in _by_tag(pairs).items()}

@@ -10,10 +10,8 @@ import numpy as np
 import pytest
 
 import rcompat as rc
-from rcompat.io._read_rds import _converted
-from rcompat.robject._objects import NULL, RObject
-from rcompat.robject._reader import read_object
-from rcompat.robject._source import opened
+from rcompat.conversion import from_r
+from rcompat.robject import NULL, RObject, read_file
 from tests.rds.support import SAVED, answers_in, ask, assert_answers_as_r, unpacked
 
 FOLDER = SAVED / "4.5"
@@ -36,8 +34,7 @@ def read_bytes(tmp_path):
 
 
 def objects_of(case):
-    with opened(FOLDER / f"{case}.rds", 2**30) as source:
-        return read_object(source)
+    return read_file(FOLDER / f"{case}.rds").objects[""]
 
 
 def field(holder, *names):
@@ -53,7 +50,6 @@ def field(holder, *names):
         ("function", r"no function splines::ns\(\)"),
         ("contrasts", "contrasts that R did not save"),
         ("code", "object of type 'closure'"),
-        ("ascii", "ascii=TRUE"),
     ],
 )
 def test_refusal_names_its_cause(name, cause):
@@ -66,7 +62,7 @@ def test_refusal_names_its_cause(name, cause):
     [
         (b"", "truncated"),
         (b"a,b\n1,2\n", "not a readable .rds file"),
-        (gzip.compress(b"RDX3\n"), "workspace"),
+        (gzip.compress(b"RDX3\n" + serialised(NOTHING)), "workspace"),
         (b"\x1f\x8b" + bytes(20), "cannot be unpacked"),
         (serialised(NOTHING, NOTHING), "more data follows"),
         (serialised(99), "unknown type 99"),
@@ -128,7 +124,7 @@ def test_index_that_would_mislead_a_kernel(case, path, value):
     saved = objects_of(case)
     field(saved, *path).value[0] = value
     with pytest.raises(rc.RCompatError, match=r"damaged|weights"):
-        _converted(saved, 1)
+        from_r(saved)
 
 
 def test_sparse_support_vectors_are_checked():
@@ -143,10 +139,10 @@ def test_sparse_support_vectors_are_checked():
         "dimension": RObject("integer", np.array([rows, width])),
     }
     saved.value[saved.names.index("SV")], field(saved, "sparse").value[0] = sparse, 1
-    assert_answers_as_r(_converted(saved, 1), FOLDER, "svm_numbers")
+    assert_answers_as_r(from_r(saved), FOLDER, "svm_numbers")
     sparse.attributes["ja"].value[0] = width + 1
     with pytest.raises(rc.ReadError, match="'ja'"):
-        _converted(saved, 1)
+        from_r(saved)
 
 
 def use(fit, case):
@@ -200,5 +196,5 @@ def test_fuzzed_fields(case):
         sound = container[key]
         container[key] = damaged(sound, leaves[random.integers(len(leaves))], random)
         with contextlib.suppress(rc.RCompatError):
-            use(_converted(saved, 1), case)
+            use(from_r(saved), case)
         container[key] = sound

@@ -11,7 +11,7 @@ from ...conversion._language import call_of
 from ...conversion._specs import SavedTerms
 from ...conversion._values import fitted_rows
 from ...formula import Rows
-from ...robject._objects import Fields, RObject, labels_of, levels_of
+from ...robject import Fields, RObject, labels_of, levels_of
 from ._model import ForestTest, RandomForest
 from ._predictors import Predictors
 from ._trees import Forest, Trees

@@ -11,8 +11,7 @@ from ...conversion._language import argument_of, call_of, code_of
 from ...conversion._specs import check_columns, design_of
 from ...conversion._values import fitted_rows
 from ...formula import Block, DesignSpec, Frame, Rows, Value, canonical_text
-from ...robject._objects import NULL, Fields, RObject
-from ...robject._reader import captured
+from ...robject import NULL, Fields, RObject, captured
 from ._control import glm_control
 from ._family import _FAMILY_VARIANCES, _LINKS, _QUASI_VARIANCES, GlmFamily
 from ._fields import FormulaSource

@@ -9,7 +9,7 @@ from ...base._table import Matrix
 from ...conversion._language import argument_of, call_of
 from ...conversion._specs import SavedTerms, check_columns, design_of
 from ...conversion._values import fitted_rows
-from ...robject._objects import NO_FIELDS, NULL, Fields, RObject, levels_of
+from ...robject import NO_FIELDS, NULL, Fields, RObject, levels_of
 from ._fit import _implied_levels
 from ._model import Nnet
 from ._multinom_model import Multinom

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from ...robject._objects import Fields, RObject
+from ...robject import Fields, RObject
 from ._codebook import Codebook
 
 

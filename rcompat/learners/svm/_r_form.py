@@ -12,7 +12,7 @@ from ...conversion._language import call_of
 from ...conversion._specs import SavedTerms, bare_name, check_columns
 from ...conversion._values import fitted_rows
 from ...formula import DesignSpec, all_rows
-from ...robject._objects import NO_FIELDS, Fields, RObject, levels_of
+from ...robject import NO_FIELDS, Fields, RObject, levels_of
 from ._fitted import FittedRows
 from ._inputs import Columns, SvmScaling
 from ._machine import NU_REGRESSION, ONE_CLASS

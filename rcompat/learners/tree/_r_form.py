@@ -1,21 +1,18 @@
-"""Saved ``rpart`` objects, and the ensembles that ``bagging`` makes of them."""
+"""Saved ``rpart`` objects."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
-from ...base._columns import Factor, Levels, is_na
-from ...base._errors import ReadError
-from ...base._labels import sorted_labels
+from ...base._columns import Factor, Levels
 from ...base._types import Floats, Ints
+from ...conversion._frames import data_frame, row_names
 from ...conversion._language import call_of
 from ...conversion._specs import SavedTerms
-from ...conversion._values import atomic_value, data_frame, fitted_rows, row_index, row_names
-from ...formula import DesignSpec, all_rows
-from ...robject._objects import Fields, RObject, factor_of, levels_of, require
-from ..bagging._model import Bagging
-from ..bagging._sampled import TrainingSet
+from ...conversion._values import fitted_rows
+from ...formula import DesignSpec
+from ...robject import Fields, RObject, factor_of, levels_of, require
 from ._control import SETTINGS, rpart_control
 from ._methods import RpartClassParms
 from ._model import Rpart
@@ -24,7 +21,7 @@ from ._tables import LEAF
 from ._tree import Tree
 from .kernels._layout import NODE, SPLIT, Records
 
-_Labels = Mapping[str, Sequence[str]]
+Labels = Mapping[str, Sequence[str]]
 _NODE_FIGURES = {"weight": "wt", "risk": "dev", "complexity": "complexity", "value": "yval"}
 #: What ``csplit`` holds for a level that a node has not met; left is one less and right one more.
 _UNMET = 2
@@ -32,52 +29,14 @@ _UNMET = 2
 
 def read_rpart(saved: RObject) -> Rpart:
     terms = SavedTerms(Fields.of(saved, "the rpart"))
-    return _rpart(saved, terms, _predictors(terms, _xlevels(saved, terms)))
+    return rpart_of(saved, terms, predictors_of(terms, levels_of_tree(saved, terms)))
 
 
-def read_bagging(saved: RObject) -> Bagging:
-    model = Fields.of(saved, "the bagging")
-    if model.flag("comb"):
-        raise ReadError("bagging with 'comb', which bundles other models into trees, is not built")
-    model.check(model["mtrees"].kind == "list" and model["mtrees"].length, "mtrees")
-    members = [Fields.of(member, "a bagged tree") for member in model["mtrees"].value]
-    terms = SavedTerms(Fields.of(members[0]["btree"], "a bagged tree"))
-    predictors = _predictors(terms, _shared_levels([x["btree"] for x in members], terms))
-    trees = tuple(_rpart(member["btree"], terms, predictors) for member in members)
-    y = model.factor("y") if "classbagg" in saved.classes else model.numbers("y", None)
-    labels = y.levels.labels if isinstance(y, Factor) else None
-    model.check(all((x._classes and x._classes.labels) == labels for x in trees), "mtrees")
-    training = _training_set(model, y, trees[0])
-    samples = tuple(
-        member.integers("bindx", len(tree._tree.where), low=1, high=len(training.usable)) - 1
-        for member, tree in zip(members, trees)
-    )
-    return Bagging(
-        call=call_of(model.get("call"), "bagging"),
-        OOB=model.flag("OOB"),
-        err=model.number("err") if model.flag("OOB") else None,
-        _training=training,
-        _samples=samples,
-        _trees=trees,
-    )
-
-
-def _xlevels(saved: RObject, terms: SavedTerms) -> _Labels:
+def levels_of_tree(saved: RObject, terms: SavedTerms) -> Labels:
     return terms.levels_in(Fields(saved.attributes, "the rpart").part("xlevels"))
 
 
-def _shared_levels(trees: Sequence[RObject], terms: SavedTerms) -> _Labels:
-    """Of a text column, each tree knows only the values in its own sample."""
-    by_tree = [_xlevels(tree, terms) for tree in trees]
-    return {
-        name: sorted_labels({label for known in by_tree for label in known[name]})
-        if terms.classes[name] == "character"
-        else labels
-        for name, labels in by_tree[0].items()
-    }
-
-
-def _predictors(terms: SavedTerms, labels: _Labels) -> Predictors:
+def predictors_of(terms: SavedTerms, labels: Labels) -> Predictors:
     require(all(len(term) == 1 for term in terms.terms.members), "a tree has an interaction")
     predictors = Predictors(
         DesignSpec(terms.frame_spec(labels), None, terms.terms.intercept, False)
@@ -86,7 +45,7 @@ def _predictors(terms: SavedTerms, labels: _Labels) -> Predictors:
     return predictors
 
 
-def _rpart(saved: RObject, terms: SavedTerms, predictors: Predictors) -> Rpart:
+def rpart_of(saved: RObject, terms: SavedTerms, predictors: Predictors) -> Rpart:
     model = Fields.of(saved, "the rpart")
     method = model.choice("method", ("anova", "class", "poisson", "exp"))
     classes = None
@@ -95,7 +54,9 @@ def _rpart(saved: RObject, terms: SavedTerms, predictors: Predictors) -> Rpart:
         classes = levels_of(labels, terms.response_class == "ordered")
     parms = _parms(model, method, classes)
     nodes, details = _nodes(model, parms)
-    splits, directions, csplit_rows = _splits(model, nodes, predictors, _xlevels(saved, terms))
+    splits, directions, csplit_rows = _splits(
+        model, nodes, predictors, levels_of_tree(saved, terms)
+    )
     where = model.integers("where", None, low=1, high=len(nodes)) - 1
     cptable, settings = model.numbers("cptable", None, None), model.part("control")
     model.check(len(cptable) and cptable.shape[1] in (3, 5), "cptable")
@@ -115,7 +76,7 @@ def _rpart(saved: RObject, terms: SavedTerms, predictors: Predictors) -> Rpart:
         _y=_response(model, method, classes, parms, len(where)),
         _x=None if x is None else x.T.copy(),
         _weight=None if x is None else model.numbers("wt", len(where)),
-        _model=data_frame(model["model"], atomic_value) if "model" in model else None,
+        _model=data_frame(model["model"]) if "model" in model else None,
         _kept=tuple(name for name in ("x", "y", "model") if name in model),
         _csplit_width=model["csplit"].shape[-1] if in_order else None,
     )
@@ -196,7 +157,7 @@ def _right_children(numbers: list[int], inner: list[bool]) -> Ints:
 
 
 def _splits(
-    model: Fields, nodes: Records, predictors: Predictors, own_labels: _Labels
+    model: Fields, nodes: Records, predictors: Predictors, own_labels: Labels
 ) -> tuple[Records, Ints, Ints]:
     """The splits, the sides of their levels, and the rows of ``csplit`` that held those."""
     if len(nodes) == 1:
@@ -229,7 +190,7 @@ def _splits(
     return splits, np.concatenate(directions).astype(np.int8), rows
 
 
-def _level_columns(predictors: Predictors, variable: int, own: _Labels, width: int) -> Ints:
+def _level_columns(predictors: Predictors, variable: int, own: Labels, width: int) -> Ints:
     """For each level of a predictor, its column in this tree's ``csplit``."""
     levels, name = predictors.levels[variable], predictors.names[variable]
     labels = levels.labels if levels else ()
@@ -237,22 +198,3 @@ def _level_columns(predictors: Predictors, variable: int, own: _Labels, width: i
     require(fits, f"a split on {name} does not match its levels")
     column_of = {label: column for column, label in enumerate(own[name])}
     return np.array([column_of.get(label, width) for label in labels])
-
-
-def _training_set(model: Fields, y: Factor | Floats, tree: Rpart) -> TrainingSet:
-    predictors, usable = tree._predictors, ~is_na(y)
-    x, index = np.empty((0, 0)), row_index(model["y"].names, len(y))
-    integers: tuple[str, ...] = ()
-    if "X" in model:
-        saved = model["X"]
-        table = data_frame(saved, atomic_value)
-        model.check(len(table) == len(y), "X")
-        x, index = predictors.of_newdata(table)[0], table.index
-        usable &= ~np.isnan(x).all(axis=0)
-        integers = tuple(
-            name
-            for name, column in zip(saved.names or (), saved.value)
-            if column.kind == "integer" and not column.classes
-        )
-    rows = all_rows(index)
-    return TrainingSet(predictors, x, y, rows, np.flatnonzero(usable), tree.control, integers)

@@ -1,0 +1,55 @@
+"""Whole files and byte strings: what ``saveRDS``, ``save`` and ``serialize`` write."""
+
+import io
+import os
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from ._build import pairlist
+from ._objects import RObject, require
+from ._reader import read_stream
+from ._source import unpacked
+from ._writer import write_stream
+
+MAX_BYTES = 2**30
+
+
+class SavedFile(NamedTuple):
+    """A workspace's objects by name, or an .rds file's one object under the empty name."""
+
+    objects: dict[str, RObject]
+    is_workspace: bool
+
+
+def read_file(path: str | os.PathLike[str], max_bytes: int = MAX_BYTES) -> SavedFile:
+    """The objects of an .rds file or a workspace, whatever its name, packing and encoding.
+
+    Raises `ReadError` if the file is damaged, or unpacks to more than ``max_bytes``.
+    """
+    with open(os.path.expanduser(path), "rb") as file:
+        return _read(file, max_bytes)
+
+
+def unserialize(data: bytes, max_bytes: int = MAX_BYTES) -> RObject:
+    """The object in R's ``serialize`` or in an .rds file. A workspace is a pairlist."""
+    objects, is_workspace = _read(io.BufferedReader(io.BytesIO(data)), max_bytes)
+    return pairlist(objects) if is_workspace else objects[""]
+
+
+def serialize(item: RObject | Mapping[str, RObject]) -> bytes:
+    """The bytes of an unpacked .rds file or, for objects by name, of a workspace."""
+    stream = io.BytesIO()
+    if isinstance(item, RObject):
+        write_stream(item, stream)
+    else:
+        write_stream(pairlist(item), stream, is_workspace=True)
+    return stream.getvalue()
+
+
+def _read(file: io.BufferedReader, max_bytes: int) -> SavedFile:
+    with unpacked(file) as stream:
+        root, is_workspace = read_stream(stream, max_bytes)
+    if not is_workspace:
+        return SavedFile({"": root}, False)
+    require(root.kind in ("pairlist", "NULL") and all(root.tags), "a workspace has no names")
+    return SavedFile(dict(root.items()), True)
