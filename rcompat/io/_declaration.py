@@ -2,4 +2,4 @@
 
 from ..declarations import Family
 
-FAMILY = Family("io", __package__, steps=(), unmarked=("base::readRDS",))
+FAMILY = Family("io", __package__, steps=(), unmarked=("base::readRDS", "base::load"))

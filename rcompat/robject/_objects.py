@@ -166,12 +166,3 @@ def require(condition: Any, fault: str) -> None:
 def check_nesting(depth: int, limit: int = MAX_NESTING) -> None:
     if depth > limit:
         raise LimitError(f"the nesting of objects is deeper than the limit of {limit:,} levels")
-
-
-def __getattr__(name: str) -> Any:
-    """The former home of `Fields` and `levels_of`."""
-    if name not in ("Fields", "levels_of"):
-        raise AttributeError(name)
-    from . import _fields
-
-    return getattr(_fields, name)

@@ -46,8 +46,8 @@ def field(holder, *names):
 @pytest.mark.parametrize(
     "name, cause",
     [
-        ("class", "object of class 'lm'"),
-        ("function", r"no function splines::ns\(\)"),
+        ("class", "object of class 'hclust'"),
+        ("function", r"no function besselJ"),
         ("contrasts", "contrasts that R did not save"),
         ("code", "object of type 'closure'"),
     ],

@@ -5,7 +5,7 @@ from dataclasses import replace
 from ...conversion._language import call_of
 from ...conversion._specs import SavedTerms, check_columns, design_of
 from ...conversion._values import fitted_rows
-from ...robject._objects import Fields, RObject, levels_of
+from ...robject import Fields, RObject, levels_of
 from ._model import LDAModel
 
 
