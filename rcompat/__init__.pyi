@@ -76,8 +76,11 @@ from .learners.bagging._model import BaggedTree as BaggedTree
 from .learners.bagging._model import Bagging as Bagging
 from .learners.bagging._model import BaggingSummary as BaggingSummary
 from .learners.discriminant._fit import lda as lda
-from .learners.discriminant._model import LDAModel as LDAModel
-from .learners.discriminant._model import LDAPrediction as LDAPrediction
+from .learners.discriminant._fit import qda as qda
+from .learners.discriminant._lda_model import LDAModel as LDAModel
+from .learners.discriminant._lda_model import LDAPrediction as LDAPrediction
+from .learners.discriminant._qda_model import QDAModel as QDAModel
+from .learners.discriminant._qda_model import QDAPrediction as QDAPrediction
 from .learners.forest._combine import combine as combine
 from .learners.forest._combine import grow as grow
 from .learners.forest._dependence import PartialDependence as PartialDependence

@@ -1,1 +1,1 @@
-"""Linear discriminant analysis as in MASS, by Venables and Ripley (2002, section 12.1)."""
+"""Linear and quadratic discriminant analysis as in MASS (Venables and Ripley 2002, ch. 12)."""

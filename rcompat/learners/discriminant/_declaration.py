@@ -1,5 +1,7 @@
 """MASS's discriminant analyses."""
 
+from dataclasses import replace
+
 from ...declarations import CLASSES, Family, Learner, ResultClass, predicting
 
 LDA = Learner(
@@ -9,5 +11,8 @@ LDA = Learner(
     predict_labels=predicting("class_"),
     predict_probabilities=predicting("posterior"),
 )
+QDA = replace(
+    LDA, name="qda", result=ResultClass("QDAModel", __package__, ("qda",), reader="read_qda")
+)
 
-FAMILY = Family("discriminant", __package__, learners=(LDA,))
+FAMILY = Family("discriminant", __package__, learners=(LDA, QDA))

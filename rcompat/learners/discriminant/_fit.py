@@ -1,29 +1,47 @@
-"""R's ``lda``: its arguments and checks."""
+"""R's ``lda`` and ``qda``: their arguments and checks."""
 
-from typing import Any, cast
+from typing import Any, Literal, TypedDict, Unpack, overload
 
 import numpy as np
-import pandas as pd
 
-from ...base._arguments import check_finite, flag, formula_method, match_option, number, positions
+from ...base._arguments import flag, match_option, number
 from ...base._call import r_function
-from ...base._columns import Factor, as_column, as_factor
-from ...base._errors import ArgumentError, DataError, warn
-from ...base._table import Matrix, as_table, is_table, numeric_matrix
-from ...formula import (
-    Block,
-    NaAction,
-    Rows,
-    build_frame,
-    design_matrix,
-    handle_missing,
-    na_action_name,
-)
-from ._estimate import discriminants, within_groups
-from ._model import LDAModel, LDAPrediction, checked_prior, most_probable
-from ._posterior import leave_one_out, normalised
+from ...base._columns import Factor
+from ...base._errors import RDefectWarning, warn
+from ...base._types import Floats
+from ...formula import NaAction
+from . import _linear_posterior, _quadratic
+from ._data import Training, training_data
+from ._lda_model import LDAModel, LDAPrediction
+from ._linear import discriminants, within_groups
+from ._model import most_probable
+from ._qda_model import QDAModel, QDAPrediction, check_leave_one_out
 
 
+class _Options(TypedDict, total=False):
+    """The keywords that have no bearing on the type of the result."""
+
+    tol: float
+    method: str
+    nu: float
+    formula: str | None
+    data: Any
+    subset: Any
+    na_action: NaAction | None
+
+
+# fmt: off
+@overload
+def lda(x: Any = ..., grouping: Any = ..., prior: Any = ..., *, CV: Literal[True],
+        **options: Unpack[_Options]) -> LDAPrediction: ...
+@overload
+def lda(x: Any = ..., grouping: Any = ..., prior: Any = ..., *, CV: Literal[False] = ...,
+        **options: Unpack[_Options]) -> LDAModel: ...
+@overload
+def lda(x: Any = ..., grouping: Any = ..., prior: Any = ..., tol: float = ..., method: str = ...,
+        CV: bool = ..., nu: float = ..., *, formula: str | None = ..., data: Any = ...,
+        subset: Any = ..., na_action: NaAction | None = ...) -> LDAModel | LDAPrediction: ...
+# fmt: on
 @r_function("MASS::lda")
 def lda(
     x: Any = None,
@@ -38,113 +56,157 @@ def lda(
     data: Any = None,
     subset: Any = None,
     na_action: NaAction | None = None,
-) -> Any:
+) -> LDAModel | LDAPrediction:
     """Linear discriminant analysis: R's ``MASS::lda``.
 
-    Call it as ``lda(formula, data)`` or ``lda(x, grouping)``. ``prior`` follows the order of the
-    levels, or is a dict, and defaults to the groups' shares. ``method`` is "moment", "mle" or "t",
-    the last with ``nu`` degrees of freedom. Gives an `LDAModel` or, with ``CV=True``, an
-    `LDAPrediction` of each row from all the others.
+    Parameters
+    ----------
+    x, grouping
+        A matrix or table and each row's group; or a formula and its data.
+    prior
+        The groups' probabilities, by label or in the order of the levels; by default their shares.
+    tol
+        The least standard deviation within groups that a variable or direction must have.
+    method
+        "moment", "mle", or the robust "t".
+    CV
+        Whether to predict each row from all the others, in place of giving a model.
+    nu
+        The degrees of freedom of method "t".
+    formula, data
+        The formula and its data, by name.
+    subset
+        The rows to use.
+    na_action
+        What to do with incomplete rows. By default a formula drops them, and ``x`` refuses them.
+
+    Returns
+    -------
+    LDAModel or LDAPrediction
+        The prediction with ``CV=True``.
     """
-    method = match_option(method, ("moment", "mle", "mve", "t"), "method")
-    tol, CV = number(tol, "tol", minimum=0), flag(CV, "CV")
-    if CV and method in ("mve", "t"):
-        raise ArgumentError(f"cannot use leave-one-out CV with method '{method}'")
-    if method == "mve":
-        raise NotImplementedError("lda's method 'mve' is not built; 't' is also robust")
-    if method == "t":
-        nu = number(nu, "nu", above=2)
-
-    if given := formula_method(x, grouping, formula, data):
-        frame = build_frame(*given, subset=subset, na_action=na_action)
-        design = design_matrix(frame, intercept_column=False)
-        matrix, spec = Matrix(design.values, design.names), design.spec
-        classes, rows = frame.response_factor(), frame.rows
-    else:
-        matrix, classes, rows = _selected(_data_matrix(x), grouping, subset, na_action)
-        spec = None
-    _check_data(matrix, classes)
-
-    groups, counts = classes, classes.counts()
-    prior = counts / len(classes) if prior is None else checked_prior(prior, classes.levels.labels)
-    if not counts.all():
-        empty = [label for label, count in zip(classes.levels.labels, counts) if not count]
-        warn(f"groups {' '.join(empty)} are empty" if empty[1:] else f"group {empty[0]} is empty")
-        groups, prior, counts = classes.drop_unused(), prior[counts > 0], counts[counts > 0]
-
-    values, names = matrix.values, matrix.names
-    within = within_groups(values, groups.codes, counts, names, method, nu, tol)
+    method, CV, nu = _checked_options(method, CV, nu)
+    tol = number(tol, "tol", minimum=0)
+    training = training_data(x, grouping, formula, data, subset, na_action)
+    groups, prior = _without_empty_groups(training.classes, training.prior(prior))
+    counts, n = groups.counts(), len(groups)
+    within = within_groups(training.x, groups.codes, counts, training.names, method, nu, tol)
     if CV:
-        freedom = len(groups) - (len(counts) if method == "moment" else 0)
-        scores, centres = values @ within.sphering, within.means @ within.sphering
+        freedom = n - (len(counts) if method == "moment" else 0)
+        sphered = training.x @ within.sphering, within.means @ within.sphering
         with np.errstate(all="ignore"):
-            densities = leave_one_out(scores, centres, prior, groups.codes, counts, freedom)
-            posterior = normalised(densities)
-        chosen = most_probable(densities, groups.levels, classes.levels)
-        return LDAPrediction(chosen, groups.levels.labels, posterior, None, rows.index)
-
-    scaling, ratios = discriminants(within, prior, len(groups), method, tol)
-    return LDAModel(
-        svd=ratios,
-        N=len(groups),
-        _levels=classes.levels,
-        _groups=groups.levels,
-        _names=names,
-        _prior=prior,
-        _counts=counts,
-        _means=within.means,
-        _scaling=scaling,
-        _spec=spec,
-        _rows=rows,
-        _x=values,
-        _grouping=groups.codes,
-    )
+            densities = _linear_posterior.leave_one_out(
+                *sphered, prior, groups.codes, counts, freedom
+            )
+            posterior = _linear_posterior.normalised(densities)
+        chosen = most_probable(densities, groups.levels, training.classes.levels)
+        return LDAPrediction(chosen, groups.levels.labels, posterior, training.rows.index, None)
+    scaling, ratios = discriminants(within, prior, n, method, tol)
+    return LDAModel(ratios, scaling, **_shared_fields(training, groups, prior, within.means))
 
 
-def _data_matrix(x: Any) -> Matrix:
-    """R's ``data.matrix``, in which a factor stands as its codes."""
-    if not is_table(x):
-        if not isinstance(x, Matrix) and np.ndim(x) != 2:
-            raise DataError("'x' is not a matrix")
-        return numeric_matrix(x)
-    table = as_table(x, "x")
-    values = np.empty((len(table), len(table.names)))
-    for position, column in enumerate(map(table.column, table.names)):
-        values[:, position] = column.numeric() if isinstance(column, Factor) else column
-    return Matrix(values, table.names, table.index)
+# fmt: off
+@overload
+def qda(x: Any = ..., grouping: Any = ..., prior: Any = ..., *, CV: Literal[True],
+        **options: Unpack[_Options]) -> QDAPrediction: ...
+@overload
+def qda(x: Any = ..., grouping: Any = ..., prior: Any = ..., *, CV: Literal[False] = ...,
+        **options: Unpack[_Options]) -> QDAModel: ...
+@overload
+def qda(x: Any = ..., grouping: Any = ..., prior: Any = ..., method: str = ..., CV: bool = ...,
+        nu: float = ..., *, formula: str | None = ..., data: Any = ..., subset: Any = ...,
+        na_action: NaAction | None = ..., tol: float | None = ...) -> QDAModel | QDAPrediction: ...
+# fmt: on
+@r_function("MASS::qda")
+def qda(
+    x: Any = None,
+    grouping: Any = None,
+    prior: Any = None,
+    method: str = "moment",
+    CV: bool = False,
+    nu: float = 5,
+    *,
+    formula: str | None = None,
+    data: Any = None,
+    subset: Any = None,
+    na_action: NaAction | None = None,
+    tol: float | None = None,
+) -> QDAModel | QDAPrediction:
+    """Quadratic discriminant analysis: R's ``MASS::qda``.
+
+    Parameters
+    ----------
+    x, grouping
+        A matrix or table and each row's group; or a formula and its data. Every group needs more
+        rows than there are variables.
+    prior
+        The groups' probabilities, by label or in the order of the levels; by default their shares.
+    method
+        "moment", "mle", or the robust "t".
+    CV
+        Whether to predict each row from all the others, in place of giving a model.
+    nu
+        The degrees of freedom of method "t".
+    formula, data
+        The formula and its data, by name.
+    subset
+        The rows to use.
+    na_action
+        What to do with incomplete rows. By default a formula drops them, and ``x`` refuses them.
+    tol
+        `lda`'s argument. As in R it has no effect, so it draws a warning.
+
+    Returns
+    -------
+    QDAModel or QDAPrediction
+        The prediction with ``CV=True``.
+    """
+    method, CV, nu = _checked_options(method, CV, nu)
+    if tol is not None:
+        warn("as in R, 'tol' has no effect on qda; leave it out", RDefectWarning)
+    training = training_data(x, grouping, formula, data, subset, na_action)
+    groups, prior = training.classes, training.prior(prior)
+    with np.errstate(all="ignore"):
+        normals = _quadratic.fit_normals(training.x, groups, method, nu)
+        if CV:
+            posterior = _quadratic.leave_one_out(
+                normals, training.x, groups.codes, groups.counts(), prior, method, one_scale=True
+            )
+            chosen = most_probable(posterior, groups.levels, groups.levels)
+            return QDAPrediction(chosen, groups.levels.labels, posterior, training.rows.index)
+    shared = _shared_fields(training, groups, prior, normals.means)
+    return QDAModel(normals.ldet, normals.spherings, method, **shared)
 
 
-def _selected(
-    matrix: Matrix, grouping: Any, subset: Any, na_action: NaAction | None
-) -> tuple[Matrix, Factor, Rows]:
-    """The rows of ``x, grouping`` that are left after ``subset`` and the NA action."""
-    if grouping is None:
-        raise TypeError("'grouping' is required with 'x'")
-    values, classes = matrix.values, as_factor(grouping, "grouping")
-    if len(classes) != len(values):
-        raise DataError(f"'x' has {len(values)} rows, but 'grouping' has {len(classes)} values")
-    index = pd.RangeIndex(len(values)) if matrix.index is None else matrix.index
-    selected = None if subset is None else positions(subset, len(values), "subset")
-    if selected is not None:
-        values, classes = values[selected], classes[selected]
-    action = na_action_name(na_action, "na.pass")
-    handled, dropped = handle_missing({"grouping": classes, "x": Block(values)}, action, "grouping")
-    values, omitted = cast(Block, handled["x"]).values, np.empty(0, np.int64)
-    if dropped is not None:
-        values, classes, omitted = values[~dropped], classes[~dropped], np.flatnonzero(dropped)
-    if len(classes) < len(index) and not _declares_levels(grouping):
-        classes = classes.drop_unused()  # R makes the factor only now
-    return Matrix(values, matrix.names), classes, Rows(index, selected, omitted)
+def _checked_options(method: str, CV: bool, nu: float) -> tuple[str, bool, float]:
+    method, CV = match_option(method, ("moment", "mle", "mve", "t"), "method"), flag(CV, "CV")
+    if CV:
+        check_leave_one_out(method)
+    if method == "mve":
+        raise NotImplementedError("method 'mve' is not built; 't' is also robust")
+    return method, CV, number(nu, "nu", above=2) if method == "t" else nu
 
 
-def _declares_levels(grouping: Any) -> bool:
-    column = as_column(grouping, "grouping")
-    return isinstance(column, Factor) and column.levels.kind == "factor"
+def _without_empty_groups(classes: Factor, prior: Floats) -> tuple[Factor, Floats]:
+    counts = classes.counts()
+    if empty := [label for label, count in zip(classes.levels.labels, counts) if not count]:
+        warn(f"groups {' '.join(empty)} are empty" if empty[1:] else f"group {empty[0]} is empty")
+    return classes.drop_unused(), prior[counts > 0]
 
 
-def _check_data(matrix: Matrix, classes: Factor) -> None:
-    if not matrix.values.size:
-        raise DataError(f"there are no {'variables' if len(classes) else 'rows'} to fit")
-    check_finite(matrix.values, "x", matrix.names)
-    if classes.codes.min() < 0:
-        raise DataError("'grouping' has missing values")
+def _shared_fields(
+    training: Training, groups: Factor, prior: Floats, means: Floats
+) -> dict[str, Any]:
+    return {
+        "N": len(groups),
+        "_levels": training.classes.levels,
+        "_groups": groups.levels,
+        "_names": training.names,
+        "_prior": prior,
+        "_counts": groups.counts(),
+        "_means": means,
+        "_spec": training.spec,
+        "_rows": training.rows,
+        "_x": training.x,
+        "_grouping": groups.codes,
+    }

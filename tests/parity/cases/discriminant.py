@@ -5,7 +5,8 @@ import pandas as pd
 
 from parity._compare._probes import Probe, fields, printed
 from parity._compare._tolerances import NUMERICAL
-from rcompat import coef, datasets, lda
+from rcompat import coef, datasets, errorest, lda, qda, tune
+from tests.parity.cases.resampling import lda_classes
 from tests.parity.support import Case
 
 iris = datasets.load("iris")
@@ -119,3 +120,82 @@ CASES = {
     "CV with t": Case(lda, "Species ~ .", iris, method="t", CV=True, fails=True),
     "too small a nu": Case(lda, "Species ~ .", iris, method="t", nu=2, fails=True),
 }
+
+# R's very signs, and its text with the means unrounded.
+QDA_AS_PRINTED = [
+    AS_PRINTED[0],
+    Probe("signs", "c(fit$scaling)", lambda fit, _: fit.scaling.ravel("F"), NUMERICAL),
+    Probe("shape", "dim(fit$scaling)", lambda fit, _: np.array(fit.scaling.shape)),
+]
+LEFT_OUT = predicting('method = "looCV"', newdata=None, method="looCV")
+twins = pd.DataFrame({"x": [-4.0, -2, -1, 1, 2, 4], "y": list("aaabbb")})
+far = measurements[::30] * [[1], [4], [40], [1e200], [np.inf]]
+
+
+def quadratic(formula, data, *probes, **keywords):
+    newdata = data.iloc[:: len(data) // 12]
+    return Case(qda, formula, data, newdata=newdata, probes=[*QDA_AS_PRINTED, *probes], **keywords)
+
+
+QDA_CASES = {
+    "iris": quadratic("Species ~ .", iris, TRAINING_ROWS, LEFT_OUT),
+    "x and grouping": Case(qda, measurements, species, newdata=far, probes=QDA_AS_PRINTED),
+    "a matrix without names": Case(
+        qda,
+        measurements.to_numpy(),
+        species,
+        [0.2, 0.7, 0.1],
+        "mle",
+        newdata=measurements.to_numpy()[::9],
+        probes=[*QDA_AS_PRINTED, predicting("c(5, 3, 4, 1)", newdata=[5, 3, 4, 1])],
+    ),
+    "x with a subset": Case(
+        qda, measurements, species, subset=np.arange(30, 140), newdata=measurements[::30]
+    ),
+    "a zero prior": quadratic("Species ~ .", iris, prior=[0.5, 0.0, 0.5]),
+    "mle": quadratic("sp ~ FL + RW + sex", crabs, LEFT_OUT, method="mle"),
+    "t": quadratic("Species ~ .", iris, LEFT_OUT, method="t"),
+    "t with nu": quadratic("sp ~ FL + RW + CL + CW + BD", crabs, method="t", nu=3),
+    "tol is ignored": quadratic("Species ~ .", iris, tol=0.5),
+    "options of predict": quadratic(
+        "race ~ log(lwt) + poly(age, 2) + factor(smoke)",
+        births,
+        predicting("newdata, prior = c(0.2, 0.3, 0.5)", prior=[0.2, 0.3, 0.5]),
+        predicting('newdata, c(0.2, 0.3, 0.5), "deb"', prior=[0.2, 0.3, 0.5], method="deb"),
+        predicting("newdata, prior = c(0.5, 0.5)", prior=[0.5, 0.5]),
+        predicting('newdata, method = "looCV"', method="looCV"),
+    ),
+    "CV": Case(qda, "Species ~ .", iris, CV=True),
+    "CV by mle with a prior": Case(
+        qda, "sp ~ FL + RW + sex", crabs, prior=[0.3, 0.7], method="mle", CV=True
+    ),
+    "CV with the smallest group": Case(
+        qda, "Species ~ Sepal.Length + Sepal.Width", iris[47:], CV=True
+    ),
+    "Vehicle": quadratic("Class ~ .", datasets.load("Vehicle")),
+    "Sonar": quadratic("Class ~ .", datasets.load("Sonar")),
+    "one variable, on a tiny scale": quadratic("Species ~ I(Sepal.Width / 1e9)", iris),
+    "one group": quadratic("y ~ x", pd.DataFrame({"x": np.arange(24.0), "y": "a"})),
+    "more groups than rows in one": quadratic("Species ~ Sepal.Length", iris[48:]),
+    "incomplete rows": Case(
+        qda, "Species ~ .", incomplete, newdata=incomplete[:20], probes=[TRAINING_ROWS, LEFT_OUT]
+    ),
+    "an exact tie": Case(qda, "y ~ x", twins, newdata=pd.DataFrame({"x": np.zeros(20)})),
+    "in tune": Case(
+        tune,
+        qda,
+        "Species ~ .",
+        data=iris,
+        ranges={"method": ["moment", "mle"]},
+        predict_func=lda_classes,
+    ),
+    "in errorest": Case(errorest, "sp ~ FL + RW", crabs, model=qda, predict=lda_classes),
+    "a small group": Case(qda, "Species ~ .", iris[46:], fails=True),
+    "an empty group": Case(qda, "Species ~ .", iris[50:], fails=True),
+    "constant in one group": Case(qda, "Species ~ pmax(Petal.Length, 2)", iris, fails=True),
+    "collinear": Case(qda, "Species ~ . + I(Sepal.Length + Petal.Width)", iris, fails=True),
+    "a missing value in x": Case(qda, incomplete.iloc[:, :4], species, fails=True),
+    "CV with t": Case(qda, "Species ~ .", iris, method="t", CV=True, fails=True),
+    "too small a nu": Case(qda, "Species ~ .", iris, method="t", nu=2, fails=True),
+}
+CASES |= {f"qda: {name}": case for name, case in QDA_CASES.items()}

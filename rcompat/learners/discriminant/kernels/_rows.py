@@ -4,14 +4,20 @@ import math
 
 import numpy as np
 
-from ...base._types import Floats, Ints
-from ...jit._compile import kernel
+from ....base._extended import add, divide, from_float, from_int, to_float
+from ....base._types import Floats, Ints
+from ....jit._compile import kernel
 
 
+@kernel
 def group_means(x: Floats, groups: Ints, counts: Ints) -> Floats:
     """As exact as R's means in extended precision: printing shows the last bit at decimal ties."""
-    sums, errors = _compensated_sums(x, groups, len(counts))
-    return ((sums.astype(np.longdouble) + errors) / counts[:, None]).astype(np.float64)
+    means, errors = _compensated_sums(x, groups, len(counts))
+    for group in range(len(counts)):
+        for column in range(x.shape[1]):
+            total = add(from_float(means[group, column]), from_float(errors[group, column]))
+            means[group, column] = to_float(divide(total, from_int(counts[group])))
+    return means
 
 
 @kernel

@@ -1,4 +1,4 @@
-"""Posterior probabilities of the groups (Ripley 1996, sections 2.4, 2.5 and 3.1).
+"""lda's posterior probabilities (Ripley 1996, sections 2.4, 2.5 and 3.1).
 
 ``scores`` are the rows and ``centres`` the group means, both in a space where each group's
 scatter is spherical.
@@ -7,13 +7,13 @@ scatter is spherical.
 import numpy as np
 
 from ...base._types import Floats, Ints
-from ._kernel import softmax_rows
+from .kernels._rows import softmax_rows
 
 
 def plug_in(scores: Floats, centres: Floats, prior: Floats) -> Floats:
     """Treat the estimates as the true parameters."""
     posterior = scores @ centres.T
-    softmax_rows(posterior, np.log(prior) - 0.5 * _squared_lengths(centres))
+    softmax_rows(posterior, np.log(prior) - 0.5 * squared_lengths(centres))
     return posterior
 
 
@@ -22,7 +22,7 @@ def debiased(scores: Floats, centres: Floats, prior: Floats, counts: Ints) -> Fl
     freedom, dimensions = counts.sum() - len(counts), centres.shape[1]
     damping = (freedom - dimensions - 1) / freedom
     posterior = scores @ (damping * centres.T)
-    shifts = np.log(prior) - dimensions / counts - 0.5 * damping * _squared_lengths(centres)
+    shifts = np.log(prior) - dimensions / counts - 0.5 * damping * squared_lengths(centres)
     softmax_rows(posterior, shifts)
     return posterior
 
@@ -63,9 +63,9 @@ def normalised(densities: Floats) -> Floats:
     return densities / densities.sum(axis=1, keepdims=True)
 
 
-def _squared_lengths(rows: Floats) -> Floats:
+def squared_lengths(rows: Floats) -> Floats:
     return np.einsum("ij,ij->i", rows, rows)
 
 
 def _squared_distances(scores: Floats, centres: Floats) -> Floats:
-    return np.column_stack([_squared_lengths(scores - centre) for centre in centres])
+    return np.column_stack([squared_lengths(scores - centre) for centre in centres])
