@@ -129,7 +129,7 @@ QDA_AS_PRINTED = [
 ]
 LEFT_OUT = predicting('method = "looCV"', newdata=None, method="looCV")
 twins = pd.DataFrame({"x": [-4.0, -2, -1, 1, 2, 4], "y": list("aaabbb")})
-far = measurements[::30] * [[1], [4], [40], [1e200], [np.inf]]
+far = measurements[::30] * np.array([[1], [4], [40], [1e200], [np.inf]])
 
 
 def quadratic(formula, data, *probes, **keywords):
