@@ -12,11 +12,12 @@ import numpy as np
 import rcompat
 from rcompat.base._arguments import whole_number
 from rcompat.base._table import is_table
+from rcompat.declarations import response_kind
 
 from .._errors import InputError
 from . import _talk
 from ._folds import Folds, drawn_folds, given_folds
-from ._learners import LEARNERS, TALK_LEARNERS, expand_grid, problem_kind
+from ._learners import LEARNERS, TALK_LEARNERS, expand_grid
 from ._prepare import prepare
 from ._tasks import Key, Problem, Task
 
@@ -45,7 +46,7 @@ class Plan:
     notes: list[str] = field(default_factory=list)
 
     def learners_for(self, problem: Problem) -> list[str]:
-        kind = problem_kind(len(problem.classes))
+        kind = response_kind(len(problem.classes))
         return [name for name in self.grids if kind in LEARNERS[name].applies_to]
 
     @property
@@ -128,7 +129,7 @@ def make_plan(
 def _note_unfit_learners(plan: Plan, problem: Problem, chosen: bool) -> None:
     fit = plan.learners_for(problem)
     if unfit := [name for name in plan.grids if name not in fit]:
-        reason = f"{', '.join(unfit)}: not for {problem_kind(len(problem.classes))}"
+        reason = f"{', '.join(unfit)}: not for {response_kind(len(problem.classes))}"
         if chosen and not fit:
             raise InputError(f"{problem.name}: no learner applies ({reason})")
         problem.description["notes"].append(f"Left out: {reason}.")

@@ -1,8 +1,7 @@
 """A task in rcompat: tuning, refit and prediction. It knows nothing of R's side."""
 
 import warnings
-from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -13,18 +12,18 @@ from rcompat.base._sample import sample_positions
 from rcompat.base._sums import r_sum, standardise
 from rcompat.base._table import Matrix, Table, as_table
 from rcompat.base._types import Floats, Ints
+from rcompat.declarations import Learner, response_kind
 from rcompat.formula import build_frame, design_matrix
 
 from ._compiling import CompileWatch
+from ._learners import LEARNERS, Entry
 from ._tasks import DONE, FAILED, LOST, Outcome, Point, Problem, Task, outcome_of
-
-_NETWORK_SETTINGS: Point = {"trace": False, "MaxNWts": 10000}
 
 
 def run_task(task: Task, announce_compiling: bool = False) -> Outcome:
     learner = task.key.learner
     rc.set_blas(task.blas)
-    getattr(rc, "lvq1" if learner == "lvq" else learner)  # imported before the clock starts
+    _ = LEARNERS[learner].learner.function  # imported before the clock starts
     with warnings.catch_warnings(), CompileWatch(learner, announce_compiling) as watch:
         warnings.simplefilter("ignore", rc.RCompatWarning)
         try:
@@ -38,7 +37,7 @@ def run_task(task: Task, announce_compiling: bool = False) -> Outcome:
 
 
 def _tune_and_predict(task: Task) -> tuple[int, Any]:
-    fit_predict = _FIT_PREDICT[task.key.learner]
+    fit_predict = partial(_fit_predict, LEARNERS[task.key.learner])
     data = _Data.of(task.problem)
     training = np.delete(np.arange(len(data.table)), task.test_rows)
     chosen = 0
@@ -94,7 +93,6 @@ class _Split:
         self.formula = data.problem.formula
         self.train, self.test = data.table.take(fitting), data.table.take(new)
         self.y = data.problem.response[fitting]
-        self.classifies = isinstance(self.y, Factor)
 
     def loss(self, predicted: Any) -> float:
         values, truth = (
@@ -122,7 +120,7 @@ class _Split:
 
     @cached_property
     def numeric_tables(self) -> tuple[Table, Table]:
-        """With logicals and a two-class response as 0 and 1, which gbm needs."""
+        """With logicals and a two-class response as 0 and 1."""
         columns = dict(self._data.problem.columns)
         for position, (name, column) in enumerate(columns.items()):
             if isinstance(column, Factor) and (position == 0 or column.levels.kind == "logical"):
@@ -130,72 +128,22 @@ class _Split:
         table = as_table(columns)
         return table.take(self._fitting), table.take(self._new)
 
-    def from_response(self, response: Any) -> Any:
-        """The second class where the mean response is above one half."""
-        if not isinstance(self.y, Factor):
-            return response
-        return Factor((np.asarray(response) > 0.5).astype(np.int32), self.y.levels)
+    def inputs_for(self, learner: Learner) -> tuple[Any, Any, Any]:
+        """The two leading arguments of its fit, and its new data."""
+        if not learner.takes_formula:
+            x, new = self.standardised
+            return x, self.y, new
+        if learner.needs_scaling:
+            return "y ~ .", *self.standardised_tables
+        if learner.needs_numbers:
+            return self.formula, *self.numeric_tables
+        return self.formula, self.train, self.test
 
 
-def _nnet(split: _Split, point: Point) -> Any:
-    train, test = split.standardised_tables
-    fixed: Point = _NETWORK_SETTINGS | ({} if split.classifies else {"linout": True})
-    fit = rc.nnet("y ~ .", train, **fixed | point)
-    return fit.predict(test, type="class" if split.classifies else "raw")
-
-
-def _multinom(split: _Split, point: Point) -> Any:
-    train, test = split.standardised_tables
-    return rc.multinom("y ~ .", train, **_NETWORK_SETTINGS | point).predict(test)
-
-
-def _lvq(split: _Split, point: Point) -> Any:
-    x, new = split.standardised
-    return rc.lvqtest(rc.lvq1(x, split.y, rc.lvqinit(x, split.y, **point)), new)
-
-
-def _knn(split: _Split, point: Point) -> Any:
-    return rc.knn(*split.standardised, split.y, **point)
-
-
-def _lda(split: _Split, point: Point) -> Any:
-    return rc.lda(split.formula, split.train, **point).predict(split.test).class_
-
-
-def _glm(split: _Split, point: Point) -> Any:
-    fixed: Point = {"family": "binomial" if split.classifies else "gaussian"}
-    fit = rc.glm(split.formula, data=split.train, **fixed | point)
-    return split.from_response(fit.predict(split.test, type="response"))
-
-
-def _rpart(split: _Split, point: Point) -> Any:
-    fixed: Point = {"xval": 0}
-    fit = rc.rpart(split.formula, split.train, **fixed | point)
-    return fit.predict(split.test, type="class" if split.classifies else "vector")
-
-
-def _gbm(split: _Split, point: Point) -> Any:
-    train, test = split.numeric_tables
-    fixed: Point = {"distribution": "bernoulli" if split.classifies else "gaussian"}
-    fit = rc.gbm(split.formula, data=train, **fixed | point)
-    return split.from_response(fit.predict(test, n_trees=fit.n_trees, type="response"))
-
-
-def _by_formula(name: str) -> Callable[[_Split, Point], Any]:
-    def fit_predict(split: _Split, point: Point) -> Any:
-        return getattr(rc, name)(split.formula, data=split.train, **point).predict(split.test)
-
-    return fit_predict
-
-
-_FIT_PREDICT: dict[str, Callable[[_Split, Point], Any]] = {
-    "nnet": _nnet,
-    "multinom": _multinom,
-    "lvq": _lvq,
-    "knn": _knn,
-    "lda": _lda,
-    "glm": _glm,
-    "rpart": _rpart,
-    "gbm": _gbm,
-    **{name: _by_formula(name) for name in ("svm", "bagging", "randomForest", "adaboost", "ksvm")},
-}
+def _fit_predict(entry: Entry, split: _Split, point: Point) -> Any:
+    learner = entry.learner
+    levels = split.y.levels.labels if isinstance(split.y, Factor) else ()
+    x, y, new = split.inputs_for(learner)
+    arguments = {**learner.arguments(response_kind(len(levels))), **entry.fixed, **point}
+    model = learner.fit(x, y, **arguments)
+    return learner.labels(model, new, levels) if levels else learner.numbers(model, new)

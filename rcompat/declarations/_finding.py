@@ -1,4 +1,4 @@
-"""Declarations by function, by model and by R's class. Each lookup gives None if there is none."""
+"""Declarations by function, by model and by R's class. Most give None if there is none."""
 
 import importlib
 import inspect
@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from ._types import Family, Function, Learner, ResultClass, public
+from ._types import Family, Function, Learner, ResultClass, public, split_original
 
 _ROOT = Path(__file__).parents[1]
 _MODULE = "_declaration"
@@ -56,9 +56,14 @@ def function_of(function: Any) -> Function | None:
     name = function.__name__
     unmarked = (each for each in family.unmarked if _python_name(each) == name)
     if original := getattr(function, "_r_original", None) or next(unmarked, None):
-        package, _, r_name = original.rpartition("::")
-        return Function(name, package or None, r_name, family)
+        return Function(name, *split_original(original), family)
     return None
+
+
+@cache
+def learner_named(name: str) -> Learner:
+    """The learner that is declared under this name; a KeyError if there is none."""
+    return {learner.name: learner for learner in learners()}[name]
 
 
 def learner_of(function: Any) -> Learner | None:

@@ -3,6 +3,7 @@
 import importlib
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -24,6 +25,12 @@ def response_kind(classes: int) -> str:
 
 def public(name: str) -> Any:
     return getattr(importlib.import_module("rcompat"), name)
+
+
+def split_original(original: str) -> tuple[str | None, str]:
+    """The package, if R has the function, and the name in ``package::name``."""
+    package, _, name = original.rpartition("::")
+    return package or None, name
 
 
 def predicting(part: str | None = None, **arguments: Any) -> Predictor:
@@ -125,6 +132,11 @@ class Learner:
     def function(self) -> Callable[..., Any]:
         return public(self.function_name or self.name)
 
+    @property
+    def package(self) -> str | None:
+        """R's package, as the function's `r_function` states it."""
+        return split_original(vars(self.function)["_r_original"])[0]
+
     def arguments(self, kind: str) -> dict[str, Any]:
         """The arguments of a silent fit to this kind of response."""
         return {**self.for_silence, **self.arguments_for.get(kind, {})}
@@ -141,9 +153,11 @@ class Learner:
         """
         if self.predict_labels is not None:
             return self.predict_labels(model, newdata)
-        second = self.probabilities(model, newdata, levels).iloc[:, 1]
-        codes = np.where(second.isna(), -1, second > 0.5)
-        return pd.Series(pd.Categorical.from_codes(codes, list(levels)), second.index)
+        predicted = self._ask(self.predict_probabilities, "labels")(model, newdata)
+        second = np.asarray(predicted, dtype=float)
+        codes = np.where(np.isnan(second), -1, second > 0.5)
+        classes = pd.Categorical.from_codes(codes, dtype=_categories(tuple(levels)), validate=False)
+        return pd.Series(classes, getattr(predicted, "index", None), copy=False)
 
     def probabilities(self, model: Any, newdata: Any, levels: Sequence[str]) -> pd.DataFrame:
         """A column for each of ``levels``, in their order; 0 for a class that the fit lacks."""
@@ -164,6 +178,12 @@ class Learner:
         if predictor is None:
             raise NotImplementedError(f"{self.name} does not predict {wanted}")
         return predictor
+
+
+@lru_cache(maxsize=16)
+def _categories(levels: tuple[str, ...]) -> pd.CategoricalDtype:
+    """Making this type would cost as much as a small glm's prediction."""
+    return pd.CategoricalDtype(list(levels))
 
 
 def _by_level(

@@ -65,7 +65,7 @@ def test_doctor_with_r(parity_cli):
 
 @pytest.mark.live
 def test_a_missing_package_is_named_with_its_fix(parity_cli, monkeypatch):
-    monkeypatch.setitem(_learners.LEARNERS, "lda", replace(LEARNERS["lda"], package="notThere"))
+    monkeypatch.setitem(_learners.LEARNERS, "lda", replace(LEARNERS["lda"], built_on="notThere"))
     run = parity_cli("bench", *QUICK)
     assert run.status == 2
     assert 'install.packages(c("notThere"))' in run.text
