@@ -12,7 +12,10 @@ import pandas as pd
 
 from ._columns import Column, Factor, as_column, holds_integers, index_of, is_na
 from ._errors import DataError
+from ._times import Times, as_times
 from ._types import Bools, Floats, Ints
+
+_COLUMN_ATTRIBUTES = ("contrasts", "units", "matrices")
 
 
 class Table:
@@ -20,11 +23,24 @@ class Table:
 
     Nothing modifies a Table or its columns. Whoever passes the same one to several fits thereby
     shares the conversions and whatever the learners leave in ``memo``, such as model matrices.
+
+    ``attrs`` is what R hangs on columns: their "contrasts", "units" and "matrices". ``scalars``
+    holds a dict's single values, which are columns too, and its short vectors, which are not.
     """
 
-    def __init__(self, names: Sequence[str], index: pd.Index, read: Callable[[int], Any]) -> None:
+    def __init__(
+        self,
+        names: Sequence[str],
+        index: pd.Index,
+        read: Callable[[int], Any],
+        attrs: Mapping[Any, Any] | None = None,
+        scalars: Mapping[str, Any] | None = None,
+    ) -> None:
         self.names = tuple(names)
         self.index = index
+        self.attrs = attrs or {}
+        self.scalars = scalars or {}
+        self._origin: tuple[Table, Ints] | None = None
         self.memo: dict[Any, Any] = {}
         self._read = read
         self._positions = {name: position for position, name in enumerate(self.names)}
@@ -41,19 +57,38 @@ class Table:
     def __contains__(self, name: str) -> bool:
         return name in self._positions
 
+    def given(self, column: str | int) -> Any:
+        """The unconverted values of a column, by its name or its position from 0."""
+        if isinstance(column, int):
+            return self._read(column)
+        if column not in self._positions:
+            raise DataError(f"the data has no column '{column}'")
+        if column in self._repeated:
+            raise DataError(f"the data has more than one column named '{column}'")
+        return self._read(self._positions[column])
+
     def column(self, name: str) -> Column:
         if name not in self._columns:
-            if name not in self._positions:
-                raise DataError(f"the data has no column '{name}'")
-            if name in self._repeated:
-                raise DataError(f"the data has more than one column named '{name}'")
-            self._columns[name] = as_column(self._read(self._positions[name]), name)
+            self._columns[name] = as_column(self.given(name), name)
         return self._columns[name]
+
+    def times(self, name: str) -> Times | None:
+        """A column of dates, times or durations as R's numbers; None for any other."""
+        if self._origin is not None:  # all the rows decide on the unit
+            table, rows = self._origin
+            times = table.times(name)
+            return None if times is None else times[rows].view(Times)
+        if ("times", name) not in self.memo:
+            values, unit = self.given(name), self.attrs.get("units", {}).get(name)
+            is_vector = not isinstance(values, Factor) and len(getattr(values, "shape", ())) < 2
+            self.memo["times", name] = as_times(values, unit, name) if is_vector else None
+        return self.memo["times", name]
 
     def missing(self, position: int) -> Bools:
         """Where a column is NA. It is not converted, so it may be of any type."""
         values = self._read(position)
-        return is_na(values) if isinstance(values, Factor) else np.asarray(pd.isna(values))
+        cells = is_na(values) if isinstance(values, Factor) else np.asarray(pd.isna(values))
+        return cells if cells.ndim == 1 else cells.any(axis=1)
 
     def is_integer(self, name: str) -> bool:
         return holds_integers(self._read(self._positions[name]))
@@ -63,21 +98,53 @@ class Table:
 
         def read(position: int) -> Any:
             name = self.names[position]
-            return (self._read(position) if self.is_integer(name) else self.column(name))[rows]
+            column = self._converted(name)
+            if column is not None:
+                return column[rows]
+            given = self.given(name)
+            return given.take(rows) if is_table(given) else given[rows]
 
-        return Table(self.names, self.index.take(rows), read)
+        taken = Table(self.names, self.index.take(rows), read, self.attrs, self.scalars)
+        taken._origin = self, rows
+        return taken
 
     def to_frame(self) -> pd.DataFrame:
-        """The table for users: integers and logicals go back to their plain types."""
-        columns = {name: self._plain_values(name) for name in self.names}
-        return pd.DataFrame(columns, index=self.index)
+        """The table for users: integers, logicals, text and dates go back to their plain types.
+
+        A matrix is spread over columns, which ``attrs`` ties together for formulas.
+        """
+        columns, attrs = {}, {key: dict(self.attrs.get(key, {})) for key in _COLUMN_ATTRIBUTES}
+        for name in self.names:
+            values = self._plain_values(name)
+            if np.ndim(values) == 2:
+                matrix = numeric_matrix(values, name)
+                ends = matrix.names or range(1, matrix.values.shape[1] + 1)
+                attrs["matrices"][name] = tuple(f"{name}.{end}" for end in ends)
+                columns |= dict(zip(attrs["matrices"][name], matrix.values.T))
+                continue
+            columns[name] = values
+            if self._converted(name) is None and (times := self.times(name)) is not None:
+                attrs["units"][name] = times.unit
+        frame = pd.DataFrame(columns, index=self.index)
+        frame.attrs = {key: value for key, value in attrs.items() if value}
+        return frame
+
+    def _converted(self, name: str) -> Column | None:
+        """None where conversion would lose the type, or where only a formula can convert."""
+        if self.is_integer(name) or isinstance(self.given(name), pd.DataFrame):
+            return None
+        try:
+            return self.column(name)
+        except DataError:
+            return None
 
     def _plain_values(self, name: str) -> Any:
-        column = self.column(name)
+        column = self._converted(name)
         if not isinstance(column, Factor):
-            return self._read(self._positions[name]) if self.is_integer(name) else column
+            return self.given(name) if column is None else column
         values = column.series().array
-        return values if column.levels.kind == "factor" else np.asarray(values)
+        is_declared = column.levels.kind == "factor"
+        return values if is_declared else np.asarray(values)
 
 
 def as_table(data: Any, name: str = "data") -> Table:
@@ -85,8 +152,8 @@ def as_table(data: Any, name: str = "data") -> Table:
     if isinstance(data, Table):
         return data
     if isinstance(data, pd.DataFrame):
-        # Indexing by name would build a Series, which costs more than most small fits.
-        return Table(list(map(str, data.columns.tolist())), data.index, data._get_column_array)
+        names = list(map(str, data.columns.tolist()))
+        return Table(names, data.index, _column_reader(data), data.attrs)
     if _is_foreign_table(data):
         if hasattr(data, "column_names"):
             return as_table(data.to_pandas(), name)
@@ -97,6 +164,11 @@ def as_table(data: Any, name: str = "data") -> Table:
         names = [f"V{position + 1}" for position in range(data.shape[1])]
         return Table(names, pd.RangeIndex(len(data)), lambda position: data[:, position])
     raise DataError(f"'{name}' must be a data frame, not {type(data).__name__}")
+
+
+def _column_reader(frame: pd.DataFrame) -> Callable[[int], Any]:
+    """The public way builds a Series, which costs more than most small fits; it is the fallback."""
+    return getattr(frame, "_get_column_array", lambda position: frame.iloc[:, position].array)
 
 
 def is_table(data: Any) -> bool:
@@ -112,22 +184,40 @@ def _is_foreign_table(data: Any) -> bool:
 
 
 def _table_of_columns(data: Mapping[Any, Any], name: str) -> Table:
-    columns = [[value] if np.isscalar(value) else value for value in data.values()]
-    lengths = {
-        str(key): len(column if hasattr(column, "__len__") else as_column(column, str(key)))
-        for key, column in zip(data, columns)
-    }
-    n = max(lengths.values(), default=0)
-    for position, (key, length) in enumerate(lengths.items()):
-        if np.isscalar(list(data.values())[position]):
-            columns[position] = columns[position] * n
-        elif length != n:
-            raise DataError(f"column '{key}' of '{name}' has {length} values, but others have {n}")
-        if isinstance(columns[position], list | tuple | range):
-            columns[position] = pd.Series(columns[position])
+    """A dict may also hold what a formula names beside columns: matrices, frames and options."""
+    columns = {str(key): _entry(value, str(key)) for key, value in data.items()}
+    scalars = {key: value for key, value in columns.items() if np.isscalar(value)}
+    n = max((1 if key in scalars else len(value) for key, value in columns.items()), default=0)
+    columns |= {key: pd.Series([value] * n).array for key, value in scalars.items()}
+    short = {key: value for key, value in columns.items() if len(value) != n}
+    scalars |= {key: np.array(value) for key, value in short.items() if np.ndim(value) == 1}
+    names = list(columns)
+
+    def read(position: int) -> Any:
+        if (key := names[position]) in short:
+            found = f"has {len(short[key])} values, but others have {n}"
+            raise DataError(f"column '{key}' of '{name}' {found}")
+        return columns[key]
+
+    attrs: dict[str, dict[str, Any]] = {key: {} for key in _COLUMN_ATTRIBUTES}
+    for key, value in data.items():
+        for attribute, declared in value.attrs.items() if isinstance(value, pd.Series) else ():
+            if attribute in attrs and value.name in declared:
+                attrs[attribute][str(key)] = declared[value.name]
     indexes = (index for index in map(index_of, data.values()) if index is not None)
-    arrays = [column.array if isinstance(column, pd.Series) else column for column in columns]
-    return Table(list(lengths), next(indexes, pd.RangeIndex(n)), arrays.__getitem__)
+    index = next((index for index in indexes if len(index) == n), pd.RangeIndex(n))
+    return Table(names, index, read, attrs, scalars)
+
+
+def _entry(value: Any, name: str) -> Any:
+    if isinstance(value, list | tuple | range):
+        is_nested = len(value) > 0 and np.ndim(value[0]) == 1
+        return numeric_matrix(value, name).values if is_nested else pd.Series(value).array
+    if _is_foreign_table(value):
+        return as_table(value, name).to_frame()
+    if not np.isscalar(value) and not hasattr(value, "__len__"):
+        return as_column(value, name)
+    return value.array if isinstance(value, pd.Series) else value
 
 
 @dataclass(frozen=True, eq=False)
@@ -152,10 +242,9 @@ def numeric_matrix(x: Any, name: str = "x") -> Matrix:
     """
     if isinstance(x, Matrix):
         return x
-    if isinstance(x, pd.DataFrame) and len(blocks := x._mgr.blocks) == 1:
-        if blocks[0].dtype == np.float64:
-            values = np.array(x.to_numpy(), order="C")
-            return Matrix(values, tuple(map(str, x.columns.tolist())), x.index)
+    if isinstance(x, pd.DataFrame) and _holds_only_doubles(x):
+        values = np.array(x.to_numpy(), order="C")
+        return Matrix(values, tuple(map(str, x.columns.tolist())), x.index)
     if is_table(x):
         table = as_table(x, name)
         if "matrix" not in table.memo:
@@ -177,6 +266,10 @@ def numeric_matrix(x: Any, name: str = "x") -> Matrix:
         raise DataError(f"the rows of '{name}' must be vectors of one length")
     cells = array.ravel() if np.ma.isMaskedArray(array) else np.asarray(array).ravel()
     return Matrix(_numbers(as_column(cells, name), f"'{name}'").reshape(array.shape))
+
+
+def _holds_only_doubles(frame: pd.DataFrame) -> bool:
+    return frame.shape[1] > 0 and set(frame.dtypes.tolist()) == {np.dtype(np.float64)}
 
 
 def _numbers(column: Column, what: str) -> Floats:

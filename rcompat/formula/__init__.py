@@ -18,10 +18,12 @@ Frames and matrices are memoised on their `Table`, so their arrays must never be
 from ._contrasts import Contrast
 from ._design import Design, DesignSpec, design_matrix
 from ._frame import Frame, FrameSpec, build_frame
+from ._lines import formula_lines
 from ._missing import NaAction, handle_missing, na_action_name, roughly_fixed
 from ._parser import canonical_text
 from ._predvars import constants_in_predvars, matrix_suffixes, predvars_arguments
 from ._rows import Rows, all_rows
+from ._scope import variable_in, variable_names
 from ._syntax import is_syntactic, names_in, quote_name
 from ._terms import Terms, expand_terms
 from ._update import update_formula
@@ -44,6 +46,7 @@ __all__ = [
     "constants_in_predvars",
     "design_matrix",
     "expand_terms",
+    "formula_lines",
     "handle_missing",
     "is_syntactic",
     "matrix_suffixes",
@@ -53,4 +56,6 @@ __all__ = [
     "quote_name",
     "roughly_fixed",
     "update_formula",
+    "variable_in",
+    "variable_names",
 ]

@@ -15,7 +15,7 @@ from ..base._columns import Levels
 from ..base._errors import ArgumentError, DataError, warn
 from ..base._labels import label
 from ..base._sums import column_sums, r_mean
-from ..base._table import numeric_matrix
+from ..base._table import Matrix, numeric_matrix
 from ..base._types import Floats
 from ._blas import Blas, chosen_blas
 from ._polynomials import orthogonal_powers
@@ -54,6 +54,21 @@ def applicable_contrasts(given: Any, variables: Mapping[str, Any]) -> dict[str, 
     return {name: value for name, value in given.items() if name in variables and value is not None}
 
 
+def attached_contrast(own: Any, levels: Levels, name: str) -> Contrast | None:
+    """A column's entry in ``attrs["contrasts"]``; None if its levels were since dropped or moved.
+
+    It is anything that ``contrasts`` takes, or a saved matrix with the ``levels`` that it was for.
+    """
+    if not isinstance(own, Mapping):
+        return _contrast(own, levels, name)
+    then = tuple(own["levels"])
+    moved = any(old != new and old in levels.labels for old, new in zip(then, levels.labels))
+    if moved or len(then) != len(levels):
+        return None
+    values = numeric_matrix(own["values"], "contrasts").values
+    return _contrast(Matrix(values, own.get("names") and tuple(own["names"])), levels, name)
+
+
 def _contrast(given: Any, levels: Levels, name: str) -> Contrast:
     if isinstance(given, str):
         if r_name(given) not in (known := [*_BY_NAME, _POLYNOMIAL]):
@@ -62,6 +77,9 @@ def _contrast(given: Any, levels: Levels, name: str) -> Contrast:
     matrix = numeric_matrix(given(list(levels.labels)) if callable(given) else given, "contrasts")
     if len(matrix.values) != len(levels) or not matrix.values.size:
         raise ArgumentError(f"the contrast matrix of '{name}' needs {len(levels)} rows")
+    rows = () if matrix.index is None else tuple(map(label, matrix.index))
+    if set(rows) == set(levels.labels):
+        return Block(matrix.values[[rows.index(text) for text in levels.labels]], matrix.names)
     return Block(matrix.values, matrix.names)
 
 

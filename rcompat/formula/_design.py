@@ -180,5 +180,8 @@ def _contrasts_of(frame: Frame, given: Any) -> dict[str, Contrast]:
     terms, levels = frame.terms, dict(frame.spec.levels)
     if terms.has_response and not any(len(term) > 1 and term[0] == 0 for term in terms.members):
         levels.pop(terms.names[0], None)
-    applicable = None if given is None else applicable_contrasts(given, frame.columns)
-    return choose_contrasts(levels, applicable)
+    applicable = {} if given is None else applicable_contrasts(given, frame.columns)
+    own = {
+        name: how for name, how in frame.own_contrasts.items() if name in levels.keys() - applicable
+    }
+    return choose_contrasts(levels, applicable) | own

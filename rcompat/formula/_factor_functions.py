@@ -9,6 +9,7 @@ import numpy as np
 
 from ..base._columns import Column, Factor, Levels, is_na
 from ..base._errors import FormulaError
+from ..base._times import Times
 from ..base._types import Floats, Ints
 from ._limits import MAX_COLUMNS, check_limit
 from ._numeric_functions import evenly_spaced
@@ -130,7 +131,7 @@ def cut(
     dig_lab: Value | None = None,
     ordered_result: Value | bool = False,
 ) -> Column:
-    if isinstance(x, Factor):
+    if isinstance(x, Factor | Times):
         raise FormulaError("'x' must be numeric")
     values = numbers(x)
     edges = _edges(values, numbers(breaks))

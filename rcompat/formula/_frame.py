@@ -3,37 +3,34 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ..base._arguments import positions
-from ..base._columns import Column, Factor, Levels, as_column, is_na
+from ..base._columns import Column, Factor, Levels, is_na
 from ..base._errors import ArgumentError, DataError, FormulaError, RDefectWarning, warn
 from ..base._storage import record
 from ..base._table import Table, as_table
-from ..base._types import Bools, Floats, Ints
-from ._evaluate import data_column, evaluate
-from ._missing import NaAction, handle_missing, na_action_name
-from ._parser import parse_expression
-from ._predvars import keeping_of
+from ..base._types import Floats
+from ._contrasts import Contrast, attached_contrast
+from ._evaluate import own_contrast
+from ._missing import NaAction, na_action_name
 from ._rows import Rows
-from ._syntax import Name
+from ._scope import Scope, variable_names
 from ._terms import Terms, expand_terms
+from ._traits import Constants
 from ._values import (
     Block,
     Integers,
     Value,
     kind_of,
     missing_cells,
-    repeated_to,
     to_factor,
     vector,
 )
-
-_NO_ROWS = np.empty(0, dtype=np.int64)
+from ._variables import evaluate_extras, evaluate_variables, reduce_rows
 
 
 @record("frame_spec")
@@ -44,7 +41,8 @@ class FrameSpec:
     suffixes of a matrix variable's columns, and ``constants`` the arguments that a function
     keeps for new rows (see `Keeping`). ``offset_code`` is the ``offset``
     argument if that was an expression. ``unlabelled`` names the factors whose labels a model saved
-    by R lacks: as in R, new rows' own codes stand for them.
+    by R lacks: as in R, new rows' own codes stand for them. ``units`` and ``scalars`` are those
+    of `Scope`; a model saved by R may lack the units of its dates.
     """
 
     terms: Terms
@@ -54,6 +52,9 @@ class FrameSpec:
     offset_code: str | None = None
     matrix_offset: bool = False
     unlabelled: tuple[str, ...] = ()
+    units: dict[str, str] = field(default_factory=dict)
+    scalars: dict[str, Any] = field(default_factory=dict)
+    knows_all_times: bool = False
 
     @property
     def xlevels(self) -> dict[str, list[str]]:
@@ -81,9 +82,10 @@ class FrameSpec:
         action = na_action_name(na_action, "na.pass")
         key = (self, action, check_removed)
         if key not in table.memo:
-            variables = _variables(self.terms, table, self.constants, with_response=False)
-            extras = _extras({"offset": self.offset_code}, table)
-            variables, rows = _reduce(variables | extras, table, None, action, None)
+            scope = Scope(table, self.units, self.scalars, is_training=False)
+            variables = evaluate_variables(self.terms, scope, self.constants, self.knows_all_times)
+            extras = evaluate_extras({"offset": self.offset_code}, scope)
+            variables, rows = reduce_rows(variables | extras, scope, None, action, None)
             for name in self.terms.names if check_removed else self.terms.used_names:
                 if name in variables:
                     variables[name] = self._conformed(name, variables[name])
@@ -95,8 +97,8 @@ class FrameSpec:
         if name in self.unlabelled and isinstance(value, Factor):
             return self._by_code(name, value)
         if isinstance(value, Block):
-            if len(self.blocks.get(name, ())) == value.values.shape[1]:
-                return value
+            if len(suffixes := self.blocks.get(name, ())) == value.values.shape[1]:
+                return _in_order(value, suffixes)
         elif levels is None:
             if not isinstance(value, Factor):
                 return value
@@ -105,7 +107,7 @@ class FrameSpec:
         elif isinstance(value, Factor) and (levels.kind == "logical") == (
             value.levels.kind == "logical"
         ):
-            return value.recode(levels, name)
+            return _with_stored_spelling(value, levels).recode(levels, name)
         elif is_na(value).all():
             return Factor(np.full(len(value), -1, dtype=np.int32), levels)
         fitted = levels.kind if levels else "matrix" if name in self.blocks else "numeric"
@@ -135,6 +137,25 @@ class FrameSpec:
         return Factor(np.minimum(value.codes, len(levels) - 1), levels)
 
 
+def _with_stored_spelling(value: Factor, stored: Levels) -> Factor:
+    """Early models hold ``cut``'s ``(30,Inf]`` as ``(30, Inf]``."""
+    padded = {text.replace(", Inf", ",Inf"): text for text in stored.labels if ", Inf" in text}
+    if not padded:
+        return value
+    labels = (
+        text if text in stored.labels else padded.get(text, text) for text in value.levels.labels
+    )
+    return Factor(value.codes, Levels(tuple(labels)))
+
+
+def _in_order(block: Block, suffixes: tuple[str, ...]) -> Block:
+    """R takes a matrix's columns by position; the same names in another order are matched."""
+    names = block.names or suffixes
+    if names == suffixes or len(set(names)) < len(names) or set(names) != set(suffixes):
+        return block
+    return Block(block.values[:, [names.index(name) for name in suffixes]], suffixes)
+
+
 @dataclass(frozen=True, eq=False)
 class Frame:
     """A model frame. Frames are shared between fits, so nothing may modify their arrays.
@@ -142,7 +163,8 @@ class Frame:
     ``columns`` holds every variable but the response, in the formula's order, offsets and removed
     variables included; ``spec.terms.used_names`` names those that terms hold. A variable is a
     vector of doubles, a `Factor` (also for text and logicals) or, if it has several columns, a
-    `Block`. ``offset`` is the sum of the argument and all ``offset()`` terms.
+    `Block`. ``offset`` is the sum of the argument and all ``offset()`` terms. ``own_contrasts``
+    are those that hang on the data's factors.
     """
 
     spec: FrameSpec
@@ -154,6 +176,7 @@ class Frame:
     rows: Rows
     response_is_integer: bool = False
     memo: dict[Any, Any] = field(default_factory=dict)
+    own_contrasts: dict[str, Contrast] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -208,7 +231,7 @@ def build_frame(
     if data is None:
         raise ArgumentError("a formula needs 'data'")
     table = as_table(data)
-    terms = expand_terms(formula, table.names)
+    terms = expand_terms(formula, variable_names(table))
     if needs_response and not terms.has_response:
         raise FormulaError(f"the formula {formula!r} has no response")
     action = na_action_name(na_action)
@@ -231,117 +254,55 @@ def _fit_frame(
     drop_unused: bool,
     matrix_offset: bool,
 ) -> Frame:
-    constants: dict[str, dict[str, Any]] = {}
-    variables = _variables(terms, table, constants, with_response=True)
+    scope = Scope(table)
+    constants: dict[str, Constants] = {}
+    variables = evaluate_variables(terms, scope, constants)
     whole = terms.has_response and _response_is_integer(terms, table, variables)
-    extras = _extras(per_row, table)
-    variables, rows = _reduce(variables | extras, table, subset, action, terms.response_name)
+    contrasts = _own_contrasts(terms, scope, variables)
+    extras = evaluate_extras(per_row, scope)
+    variables, rows = reduce_rows(variables | extras, scope, subset, action, terms.response_name)
     levels, blocks = {}, {}
     for name, value in variables.items():
         if isinstance(value, Factor):
-            kind = value.levels.kind
-            if kind == "character" or (drop_unused and kind == "factor"):
+            found = value.levels
+            # R makes a factor of text only after rows have been dropped.
+            if found.kind == "character" or (drop_unused and found.kind == "factor"):
                 value = variables[name] = value.drop_unused()
+            if len(value.levels) < len(found) and contrasts.pop(name, None) is not None:
+                warn(f"contrasts dropped from factor {name} due to missing levels")
             levels[name] = value.levels
         elif isinstance(value, Block):
             blocks[name] = value.suffixes
     levels = {name: found for name, found in levels.items() if name not in extras}
-    offset_code = per_row["offset"] if isinstance(per_row["offset"], str) else None
-    spec = FrameSpec(terms, levels, blocks, constants, offset_code, matrix_offset)
-    return _assemble(spec, variables, list(extras), rows, whole)
+    spec = FrameSpec(
+        terms,
+        levels,
+        blocks,
+        constants,
+        per_row["offset"] if isinstance(per_row["offset"], str) else None,
+        matrix_offset,
+        units=scope.units,
+        scalars=scope.scalars,
+        knows_all_times=True,
+    )
+    frame = _assemble(spec, variables, list(extras), rows, whole)
+    return replace(frame, own_contrasts=contrasts) if contrasts else frame
+
+
+def _own_contrasts(terms: Terms, scope: Scope, variables: dict[str, Value]) -> dict[str, Contrast]:
+    found = {}
+    for name, node in zip(terms.names, terms.expressions):
+        if (
+            isinstance(value := variables[name], Factor)
+            and (own := own_contrast(node, scope)) is not None
+        ):
+            found[name] = attached_contrast(own, value.levels, name)
+    return {name: contrast for name, contrast in found.items() if contrast is not None}
 
 
 def _response_is_integer(terms: Terms, table: Table, variables: dict[str, Value]) -> bool:
     name = terms.names[0]
     return isinstance(variables[name], np.ndarray) and name in table and table.is_integer(name)
-
-
-def _variables(
-    terms: Terms, table: Table, constants: dict[str, dict[str, Any]], with_response: bool
-) -> dict[str, Value]:
-    """Evaluate on all rows, as R does. In training, ``constants`` is filled in."""
-    first = 0 if with_response else int(terms.has_response)
-    variables: dict[str, Value] = {}
-    for name, node in zip(terms.names[first:], terms.expressions[first:]):
-        if name in variables:
-            raise FormulaError(f"two different variables are both named {name}")
-        if type(node) is Name and name in table:
-            variables[name] = data_column(table, name)
-            continue
-        value = evaluate(node, table, constants.get(name))
-        if value is None or len(value) != len(table):
-            found = "is NULL" if value is None else f"has {len(value)} values"
-            raise FormulaError(f"{name} {found}, but the data has {len(table)} rows")
-        if isinstance(value, Block):
-            if with_response and value.constants and keeping_of(node):
-                constants[name] = value.constants
-            value = vector(value) if value.values.shape[1] == 1 else value
-        variables[name] = _plain(value)
-    return variables
-
-
-def _plain(value: Value) -> Value:
-    return np.ascontiguousarray(value) if isinstance(value, np.ndarray) else value
-
-
-def _per_row_value(given: Any, table: Table, name: str) -> Column | None:
-    if not isinstance(given, str):
-        return as_column([given] if np.isscalar(given) else given, name)
-    value = evaluate(parse_expression(given), table)
-    return None if value is None else vector(_plain(vector(value)))
-
-
-def _extras(per_row: Mapping[str, Any], table: Table) -> dict[str, Value]:
-    """Further per-row arguments, under names such as ``(weights)``."""
-    extras: dict[str, Value] = {}
-    for name, given in per_row.items():
-        column = None if given is None else _per_row_value(given, table, name)
-        if column is not None:
-            if len(column) != len(table):
-                raise ArgumentError(
-                    f"'{name}' has {len(column)} values, but the data has {len(table)} rows"
-                )
-            extras[f"({name})"] = column
-    return extras
-
-
-def _selection(subset: Any, table: Table) -> tuple[Ints | None, Bools | None]:
-    """The selected positions, and which of them an NA selects: R gives those rows only NA."""
-    index = None if subset is None else _per_row_value(subset, table, "subset")
-    if index is None:
-        return None, None
-    if isinstance(index, Factor) and index.levels.kind == "logical":
-        if isinstance(subset, str) and 0 < len(index) < len(table):
-            index = repeated_to(index, len(table))
-        if len(index) == len(table) and is_na(index).any():
-            selected = np.flatnonzero(index.codes)
-            return selected, is_na(index)[selected]
-    return positions(index, len(table), "subset"), None
-
-
-def _blanked(value: Value, rows: Bools) -> Value:
-    """Set rows to NA in a variable that is not shared yet."""
-    if isinstance(value, Factor):
-        value.codes[rows] = -1
-    else:
-        (value.values if isinstance(value, Block) else value)[rows] = np.nan
-    return value
-
-
-def _reduce(
-    variables: dict[str, Value], table: Table, subset: Any, action: str, response: str | None
-) -> tuple[dict[str, Value], Rows]:
-    selected, unknown = _selection(subset, table)
-    if selected is not None:
-        variables = {name: value[selected] for name, value in variables.items()}
-    if unknown is not None:
-        variables = {name: _blanked(value, unknown) for name, value in variables.items()}
-    variables, dropped = handle_missing(variables, action, response)
-    if dropped is None:
-        return variables, Rows(table.index, selected, _NO_ROWS)
-    kept = np.flatnonzero(~dropped)
-    rows = Rows(table.index, selected, np.flatnonzero(dropped), pads=action == "na.exclude")
-    return {name: value[kept] for name, value in variables.items()}, rows
 
 
 def _assemble(

@@ -18,6 +18,7 @@ from . import _factor_functions as factors
 from . import _matrix_functions as matrices
 from . import _numeric_functions as numeric
 from . import _splines as splines
+from . import _time_functions as times
 from ._numeric_functions import elementwise, pooled_summary, summary
 from ._traits import Traits, first_argument
 from ._values import Integers, logical, strings, text_vector, to_factor, vector
@@ -52,8 +53,8 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "pmin": numeric.parallel(np.minimum, np.fmin),
     "pmax": numeric.parallel(np.maximum, np.fmax),
     # Summaries
-    "mean": summary(r_mean),
-    "median": summary(numeric.median),
+    "mean": Traits(keeps_times=True)(summary(r_mean)),
+    "median": Traits(keeps_times=True)(summary(numeric.median)),
     "var": summary(r_var),
     "sd": summary(lambda x: math.sqrt(r_var(x))),
     "sum": pooled_summary(r_sum),
@@ -75,6 +76,9 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "as.integer": numeric.as_integer,
     "as.logical": numeric.as_logical,
     "as.character": lambda x: text_vector(strings(x)),
+    # Dates
+    "as.Date": times.as_date,
+    "difftime": times.difftime,
     # Factors
     "factor": factors.factor,
     "as.factor": Traits(keeps_contrasts=True)(lambda x: to_factor(x)),

@@ -71,7 +71,7 @@ def round_to(x: Value, digits: Value | None = None) -> Floats:
     return integer_if(r_round(numbers(x), _digits(digits, 0)), (x,))
 
 
-@Traits(cellwise=True)
+@Traits(cellwise=True, keeps_times=True)
 def absolute(x: Value) -> Floats:
     return integer_if(abs(numbers(x)), (x,))
 
@@ -98,7 +98,7 @@ def summary(rule: Callable[[Floats], float]) -> Callable[..., Floats]:
 def pooled_summary(rule: Callable[[Floats], float]) -> Callable[..., Floats]:
     """The same over all arguments together, as for ``min`` and ``sum``."""
 
-    @Traits(row_arguments=math.inf)
+    @Traits(row_arguments=math.inf, keeps_times=True)
     def apply(*values: Value, na_rm: Value | bool = False) -> Floats:
         return summary(rule)(np.concatenate([[], *map(numbers, values)]), na_rm=na_rm)
 
@@ -108,7 +108,7 @@ def pooled_summary(rule: Callable[[Floats], float]) -> Callable[..., Floats]:
 def parallel(propagating: Any, skipping: Any) -> Callable[..., Floats]:
     """``pmin`` or ``pmax``, from NumPy's two versions of it."""
 
-    @Traits(row_arguments=math.inf)
+    @Traits(row_arguments=math.inf, keeps_times=True)
     def apply(first: Value, *others: Value, na_rm: Value | bool = False) -> Floats:
         ufunc = skipping if switch(na_rm, "na.rm") else propagating
         values = (first, *others)
@@ -123,6 +123,7 @@ def median(x: Floats) -> float:
     return r_mean(np.sort(x)[(len(x) - 1) // 2 : len(x) // 2 + 1])
 
 
+@Traits(keeps_times=True)
 def quantile(x: Value, probs: Value | None = None, na_rm: Value | bool = False) -> Floats:
     """Type 7 of Hyndman and Fan (1996), R's default."""
     values = np.sort(numbers(x))
@@ -140,7 +141,7 @@ def quantile(x: Value, probs: Value | None = None, na_rm: Value | bool = False) 
     return np.where(below == above, below, (1 - weight) * below + weight * above)
 
 
-@Traits(row_arguments=0)
+@Traits(row_arguments=0, keeps_times=True)
 def combine(*values: Value | None) -> Column | None:
     """R's ``c``. Among other types, a factor counts as its codes."""
     columns = [vector(value) for value in values if value is not None]

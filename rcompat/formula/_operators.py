@@ -10,6 +10,7 @@ import numpy as np
 from ..base._arguments import LARGEST_COUNT
 from ..base._columns import Column, Factor, is_na
 from ..base._errors import FormulaError, RDefectWarning, warn
+from ..base._sums import floored_division
 from ..base._types import Floats
 from ._limits import MAX_LENGTH, check_limit
 from ._values import (
@@ -26,8 +27,6 @@ from ._values import (
     vector,
 )
 
-_EXTENDED = np.longdouble
-
 
 def power(base: Any, exponent: Any) -> Floats:
     """R squares by multiplying. ``float_power`` is the C library's ``pow``; ``power`` is not."""
@@ -38,12 +37,7 @@ def power(base: Any, exponent: Any) -> Floats:
 
 def _divide_whole(x: Floats, y: Floats) -> tuple[Floats, Floats]:
     """R's ``%/%`` and ``%%``: the floor of the rounded quotient is corrected in 80 bits."""
-    quotient = x / y
-    first = np.floor(quotient)
-    rest = x - first * y.astype(_EXTENDED)
-    correction = np.floor(rest / y)
-    whole = np.where(np.isfinite(quotient), first + correction, quotient).astype(np.float64)
-    remainder = (rest - correction * y).astype(np.float64)
+    whole, remainder = floored_division(x, y)
     by_infinity = np.isinf(y) & np.isfinite(x)
     return np.where(by_infinity, x // y, whole), np.where(by_infinity, x % y, remainder)
 

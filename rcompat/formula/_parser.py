@@ -22,6 +22,7 @@ from ._syntax import (
     Name,
     Node,
     Parentheses,
+    Select,
     Text,
     Unary,
     children,
@@ -116,6 +117,28 @@ class _Parser:
         self._position += 1
         if token.text in ("+", "-", "!"):
             return Unary(token.text, self._expression(NOT if token.text == "!" else SIGN))
+        node = self._primary(token)
+        while self.upcoming.text in ("$", "["):
+            node = self._selection(node)
+        return node
+
+    def _selection(self, whole: Node) -> Node:
+        if self._accept("$"):
+            match self.upcoming.operand:
+                case Name(member) | Text(member) if member:
+                    self._position += 1
+                    return Select(whole, "$", (Name(member),))
+            raise unexpected(self.upcoming, self._code)
+        self.expect("[")
+        bracket = "[[" if self._accept("[") else "["
+        indices: list[Node | None] = []
+        while not indices or self._accept(","):
+            indices.append(None if self.upcoming.text in (",", "]") else self._expression(OR))
+        for _ in bracket:
+            self.expect("]")
+        return Select(whole, bracket, tuple(indices))
+
+    def _primary(self, token: Token) -> Node:
         if token.text == "(":
             inner = self._expression(OR)
             self.expect(")")

@@ -82,6 +82,7 @@ def _with_levels(frame: Frame, xlev: Mapping[str, Sequence[Any]] | None) -> Fram
     if not isinstance(xlev, Mapping):
         raise ArgumentError("'xlev' must be a dict from variables to their levels")
     columns, levels = dict(frame.columns), dict(frame.spec.levels)
+    own = dict(frame.own_contrasts)
     for name, wanted in xlev.items():
         value, labels = columns.get(name), tuple(map(label, wanted))
         if len(set(labels)) < len(labels):
@@ -89,6 +90,10 @@ def _with_levels(frame: Frame, xlev: Mapping[str, Sequence[Any]] | None) -> Fram
         if isinstance(value, Factor) and value.levels.kind != "logical":
             levels[name] = Levels(labels, value.levels.ordered)
             columns[name] = value.recode(levels[name], name)
+            if own.pop(name, None) is not None:
+                warn(f"contrasts dropped from factor {name}")
         else:
             warn(f"variable '{name}' is not a factor")
-    return replace(frame, spec=replace(frame.spec, levels=levels), columns=columns, memo={})
+    return replace(
+        frame, spec=replace(frame.spec, levels=levels), columns=columns, memo={}, own_contrasts=own
+    )

@@ -84,7 +84,16 @@ class Apply:
     keywords: tuple[str | None, ...]
 
 
-Node: TypeAlias = Name | Number | Text | Constant | Parentheses | Unary | Chain | Apply
+@dataclass(frozen=True)
+class Select:
+    """``bracket`` is ``$``, ``[`` or ``[[``. An index that is left empty is None."""
+
+    whole: Node
+    bracket: str
+    indices: tuple[Node | None, ...]
+
+
+Node: TypeAlias = Name | Number | Text | Constant | Parentheses | Unary | Chain | Apply | Select
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,6 +112,8 @@ def children(node: Node) -> tuple[Node, ...]:
             return (inner,)
         case Chain(parts, _) | Apply(_, parts, _):
             return parts
+        case Select(whole, _, indices):
+            return (whole, *(index for index in indices if index is not None))
     return ()
 
 
@@ -146,6 +157,8 @@ def replace_dot(node: Node, replacement: Node, inside_calls: bool) -> Node:
                 )
             case Apply(function, arguments, keywords) if inside_calls:
                 return Apply(function, tuple(visit(item, OR) for item in arguments), keywords)
+            case Select(whole, bracket, indices) if inside_calls:
+                return Select(visit(whole, ATOM), bracket, indices)
         return part
 
     return visit(node, OR)
@@ -180,6 +193,9 @@ def deparse(node: Node, style: Literal["code", "name", "label"] = "code") -> str
                 pieces.append(operator if operator in _UNSPACED else f" {operator} ")
                 pieces.append(deparse(operand, style))
             return "".join(pieces)
+        case Select(whole, bracket, indices):
+            inside = ", ".join("" if index is None else deparse(index, style) for index in indices)
+            return deparse(whole, style) + bracket + inside + "]" * bracket.count("[")
     arguments = [
         ("" if keyword is None else f"{quote_name(keyword)} = ") + deparse(argument, style)
         for keyword, argument in zip(node.keywords, node.arguments)

@@ -28,8 +28,6 @@ _ESCAPE = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _HINTS = {
-    "$": "name the column alone, and pass its table as the data",
-    "[": "formulas cannot index; add the column to the data, or use 'subset'",
     "=": "'==' compares",
     "<-": "for a comparison, write '< -'",
     "&&": "use '&'",

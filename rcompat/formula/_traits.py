@@ -36,7 +36,8 @@ class Keeping:
 class Traits:
     """``suffixes`` names the columns of a call's matrix without data, or gives the argument whose
     names they keep. ``row_arguments`` counts the leading arguments that hold a value for each row;
-    the rest are options. A ``cellwise`` function keeps the shape of a matrix.
+    the rest are options. A ``cellwise`` function keeps the shape of a matrix. One that
+    ``keeps_contrasts`` hands on a factor's own, and one that ``keeps_times`` gives dates for dates.
     """
 
     keeping: Keeping | None = None
@@ -45,6 +46,7 @@ class Traits:
     cellwise: bool = False
     sees_labels: bool = False
     keeps_contrasts: bool = False
+    keeps_times: bool = False
 
     def __call__(self, function: _Function) -> _Function:
         function.traits = self  # type: ignore[attr-defined]

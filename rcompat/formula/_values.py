@@ -11,6 +11,7 @@ from ..base._columns import LOGICAL, Column, Factor, Levels, as_factor, is_na
 from ..base._errors import FormulaError, warn
 from ..base._labels import label, sorted_labels
 from ..base._storage import record
+from ..base._times import Times
 from ..base._types import Bools, Floats
 
 
@@ -109,11 +110,21 @@ def text_vector(strings: Sequence[str | None]) -> Factor:
 def to_factor(value: Value | None) -> Factor:
     """R's ``as.factor``."""
     column = vector(value)
+    if isinstance(column, Times) and not column.is_duration:
+        return _factor_of_dates(column)
     if not isinstance(column, Integers):
-        return as_factor(column, "x")
+        return as_factor(column if isinstance(column, Factor) else np.asarray(column), "x")
     coded = as_factor(np.asarray(column), "x")
     whole = tuple(map(int, coded.levels.values or ()))
     return Factor(coded.codes, Levels(tuple(map(label, whole)), values=whole))
+
+
+def _factor_of_dates(dates: Times) -> Factor:
+    if dates.kind != "Date":
+        raise FormulaError("times cannot be levels or text; use as.Date() or as.numeric()")
+    coded = as_factor(np.floor(np.asarray(dates)), "x")
+    days = np.array(coded.levels.values or (), dtype=np.int64).astype("datetime64[D]")
+    return Factor(coded.codes, Levels(tuple(map(str, days))))
 
 
 def strings(value: Value | None) -> list[str | None]:

@@ -13,9 +13,9 @@ import pandas as pd
 from ...base._errors import ArgumentError, DataError, warn
 from ...base._types import Floats
 from ...base.text import as_nan, format_number, print_anova
+from ...formula import formula_lines
 from ._control import DEFAULT_CONTROL, GlmControl
 from ._family import gaussian
-from ._formula_lines import formula_lines
 from ._response import Response
 from ._scoring import Problem, Solution
 from ._summary import dispersion_of

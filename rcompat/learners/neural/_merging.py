@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...base._errors import ArgumentError, RDefectWarning, warn
-from ...base._sums import r_cumsum, row_sums
+from ...base._sums import r_cumprod, r_cumsum, row_sums
 from ...base._types import Floats
 from ._train import Examples
 
@@ -36,8 +36,8 @@ def _merge_by_code(examples: Examples) -> Examples:
     x, y, weights = examples
     rows = np.hstack([x, y])
     with np.errstate(over="ignore", invalid="ignore"):
-        places = np.multiply.accumulate(rows.max(axis=0) + 1, dtype=np.longdouble)
-        codes = row_sums(rows * places.astype(np.float64))
+        places = r_cumprod(rows.max(axis=0) + 1)
+        codes = row_sums(rows * places)
     _, firsts, groups, sizes = np.unique(
         codes, return_index=True, return_inverse=True, return_counts=True
     )

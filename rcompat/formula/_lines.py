@@ -1,9 +1,9 @@
-"""A long formula in the lines that R's ``deparse`` gives, for the headings of tables."""
+"""A long formula in the lines that R's ``deparse`` gives."""
 
 from collections.abc import Iterable
 
-from ...formula._parser import parse_formula
-from ...formula._syntax import Apply, Chain, Node, Parentheses, Unary, deparse, quote_name
+from ._parser import parse_formula
+from ._syntax import Apply, Chain, Node, Parentheses, Unary, deparse, quote_name
 
 #: A line ends at the first chance after it has passed this many bytes.
 _CUTOFF = 60
