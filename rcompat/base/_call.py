@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import difflib
 import functools
 import inspect
@@ -13,11 +14,23 @@ from typing import Any, TypeVar, cast
 
 import numpy as np
 
+from ._errors import FormulaError
 from ._labels import label
 from ._storage import result
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 _LONGEST_SHOWN_VECTOR = 10
+#: Beside a formula, text given for these is R code.
+_CODE_ARGUMENTS = ("formula", "subset", "weights", "offset")
+#: How alike, from 0 to 1, a keyword and a suggestion must be.
+_CLOSE = 0.75
+_deparse: Callable[[str], str] = str
+
+
+def deparse_calls_with(deparse: Callable[[str], str]) -> None:
+    """The formula layer, which lies above this one, says how R code is written out."""
+    global _deparse
+    _deparse = deparse
 
 
 def r_name(python_name: str) -> str:
@@ -41,24 +54,33 @@ class Call:
     def __repr__(self) -> str:
         if self._text is not None:
             return self._text
-        shown = (
-            f"{r_name(name)} = {value if name == 'formula' else _r_text(value) or r_name(name)}"
-            for name, value in self.arguments.items()
-        )
+        shown = (f"{r_name(name)} = {self._shown(name)}" for name in self.arguments)
         return f"{r_name(self.function)}({', '.join(shown)})"
+
+    def _shown(self, name: str) -> str:
+        value = self.arguments[name]
+        if name in _CODE_ARGUMENTS and isinstance(value, str) and "formula" in self.arguments:
+            with contextlib.suppress(FormulaError):
+                return _deparse(value)
+        return str(value) if name == "formula" else r_text(value) or r_name(name)
 
     def _for_storage(self) -> Call:
         kept = {
             name: value
             for name, value in self.arguments.items()
-            if _r_text(value) is not None or hasattr(type(value), "_storage_tag")
+            if r_text(value) is not None or hasattr(type(value), "_storage_tag")
             if not isinstance(value, Model)
         }
         left_out = tuple(name for name in self.arguments if name not in kept)
         return Call(self.function, kept, repr(self), self._left_out + left_out)
 
 
-def _r_text(value: Any) -> str | None:
+def call_text(call: Call | None) -> str:
+    """A call as R prints it; a model without one shows ``NULL``."""
+    return "NULL" if call is None else str(call)
+
+
+def r_text(value: Any) -> str | None:
     """A short value as R code; None for data and other bulky values."""
     if value is None:
         return "NULL"
@@ -72,7 +94,7 @@ def _r_text(value: Any) -> str | None:
         return r_name(value.__name__)
     if isinstance(value, Mapping | list | tuple) and len(value) <= _LONGEST_SHOWN_VECTOR:
         named = isinstance(value, Mapping)
-        items = [_r_text(item) for item in (cast(Any, value).values() if named else value)]
+        items = [r_text(item) for item in (cast(Any, value).values() if named else value)]
         if None not in items:
             if named:
                 return f"list({', '.join(f'{key} = {item}' for key, item in zip(value, items))})"
@@ -100,7 +122,7 @@ class Model(Printed):
 
 
 def strict_keywords(function: _Function) -> _Function:
-    """Make an unknown keyword a TypeError that suggests the nearest name."""
+    """Make an unknown keyword a TypeError that suggests a close name."""
     return _wrap(function, record_call=False)
 
 
@@ -138,9 +160,23 @@ def named_arguments(
 def check_keywords(function_name: str, given: Mapping[str, Any], known: frozenset[str]) -> None:
     for name in given:
         if name not in known:
-            nearest = difflib.get_close_matches(name, known, n=1, cutoff=0.0)
-            hint = f"; did you mean '{nearest[0]}'?" if nearest else ""
+            nearest = _nearest_keyword(name, known)
+            hint = f"; did you mean '{nearest}'?" if nearest else ""
             raise TypeError(f"{function_name}() has no argument '{name}'{hint}")
+
+
+def _nearest_keyword(name: str, known: frozenset[str]) -> str | None:
+    """What ``name`` misspells, or abbreviates as R would allow; None if nothing is that close."""
+
+    def plain(text: str) -> str:
+        return text.lower().replace("_", "").replace(".", "")
+
+    by_spelling = {plain(keyword): keyword for keyword in sorted(known)}
+    spelling = plain(name)
+    longer = [text for text in by_spelling if len(spelling) > 2 and text.startswith(spelling)]
+    swapped = [text for text in by_spelling if sorted(text) == sorted(spelling)]
+    close = difflib.get_close_matches(spelling, by_spelling, n=1, cutoff=_CLOSE)
+    return next((by_spelling[text] for text in (*close, *longer, *swapped)), None)
 
 
 def _wrap(function: _Function, record_call: bool) -> _Function:

@@ -1,8 +1,7 @@
 """R's ``max.col``, whose tie rule draws from the stream."""
 
-from typing import Any
-
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ..jit._compile import kernel
 from ._arguments import match_option
@@ -17,8 +16,21 @@ _TIE_TOLERANCE = 1e-5
 
 
 @r_function("base::max.col")
-def max_col(m: Any, ties_method: str = "random") -> Any:
-    """R's ``max.col``: each row's largest column, from 1; NaN for a row that has an NA."""
+def max_col(m: ArrayLike, ties_method: str = "random") -> Ints | Floats:
+    """R's ``max.col``.
+
+    Parameters
+    ----------
+    m
+        A matrix or table of numbers.
+    ties_method
+        ``"random"``, which draws from the stream, ``"first"`` or ``"last"``.
+
+    Returns
+    -------
+    ndarray
+        Each row's largest column, from 1; NaN for a row that has an NA.
+    """
     values = numeric_matrix(m, "m").values
     method = match_option(ties_method, ("random", "first", "last"), "ties_method")
     if values.shape[1] == 0:

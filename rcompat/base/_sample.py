@@ -1,11 +1,12 @@
 """R's ``sample``. Weighted draws from many items use Walker's (1977) alias method."""
 
 import numbers
-from typing import Any
+from collections.abc import Mapping
+from typing import Any, overload
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from ..jit._compile import inner, kernel
 from ..jit._interrupt import check_interrupt
@@ -13,27 +14,80 @@ from ._arguments import flag, numeric_vector, whole_number
 from ._call import r_function
 from ._draws import KIND, ROUNDING, index_bits, random_bits, unif_index, unif_rand
 from ._errors import ArgumentError
+from ._labels import label
+from ._named import label_order, labelled_values
 from ._random import stream
-from ._types import Floats, Ints, State
+from ._types import Floats, Ints, Labelled, State
 
 _LARGEST_POPULATION = 2**31 - 1
 _DISCARD_REPEATS_ABOVE = 10_000_000
 _ALIAS_ABOVE = 200
 
 
+@overload
+def sample(
+    x: pd.Series, size: int | None = None, replace: bool = False, prob: Labelled | None = None
+) -> pd.Series: ...
+@overload
+def sample(
+    x: pd.Categorical, size: int | None = None, replace: bool = False, prob: Labelled | None = None
+) -> pd.Categorical: ...
+@overload
+def sample(
+    x: ArrayLike, size: int | None = None, replace: bool = False, prob: Labelled | None = None
+) -> NDArray[Any]: ...
 @r_function("base::sample")
 def sample(
-    x: Any, size: int | None = None, replace: bool = False, prob: ArrayLike | None = None
+    x: Any, size: int | None = None, replace: bool = False, prob: Labelled | None = None
 ) -> Any:
-    """R's ``sample``. A single number ``x`` of at least 1 means 1 to ``x``."""
+    """R's ``sample``.
+
+    Parameters
+    ----------
+    x
+        The items. A single number of at least 1 means 1 to ``x``.
+    size
+        How many to draw; by default, as many as there are.
+    replace
+        Whether an item can be drawn again.
+    prob
+        A weight for each item. A dict or Series is matched by label if its labels are the items,
+        or those of a Series ``x``.
+
+    Returns
+    -------
+    The drawn items. From a Series, a Series: if it is as long as ``x`` it has the index of ``x``,
+    so that ``d["wt"] = sample(d["wt"])`` shuffles; otherwise each item keeps its own label.
+    """
     if isinstance(x, pd.DataFrame):
         raise ArgumentError("'x' is a table; sample its rows with sample(len(x)), counted from 1")
     items = x if isinstance(x, pd.Series | pd.Categorical) else np.atleast_1d(x).ravel("F")
     first = next(iter(items)) if len(items) == 1 and items.dtype != "category" else None
     if isinstance(first, numbers.Real) and not isinstance(first, bool) and float(first) >= 1:
         n = whole_number(first, "x", maximum=_LARGEST_POPULATION, truncate=True)
-        return sample_positions(n, size, replace, prob) + 1
-    return items.take(sample_positions(len(items), size, replace, prob))
+        return sample_positions(n, size, replace, _weights_of(range(1, n + 1), prob)) + 1
+    drawn = items.take(sample_positions(len(items), size, replace, _weights_of(items, prob)))
+    if isinstance(x, pd.Series) and len(drawn) == len(x):
+        return drawn.set_axis(x.index)
+    return drawn
+
+
+def _weights_of(items: Any, prob: Any) -> Any:
+    """``prob`` in the order of the items. Other labels are a frame's, and say nothing of them."""
+    if not isinstance(prob, Mapping | pd.Series) or len(prob) != len(items):
+        return prob
+    if isinstance(items, pd.Series) and isinstance(prob, pd.Series):
+        if prob.index.equals(items.index):
+            return prob
+        if prob.index.is_unique and items.index.is_unique and items.index.isin(prob.index).all():
+            return prob.reindex(items.index)
+    if isinstance(prob, pd.Series) and isinstance(items, range) and prob.index.name is None:
+        return prob  # a column that weights the rows of its frame, however those are numbered
+    names = [label(item) for item in items]
+    labels, values = labelled_values(prob, names) or ([], [])
+    if set(labels) != set(names) or len(set(names)) < len(names):
+        return prob
+    return [values[position] for position in label_order(labels, names, "prob")]
 
 
 def sample_positions(

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..base._arguments import match_option
+from ..base._settings import blas_choice, change_setting
 from ..base._types import Floats
 
 # The reference BLAS rescales what is above this before it squares it.
@@ -54,24 +55,23 @@ _OPTIONS = {
     "reference": Blas(_reference_norm, _reference_reflect),
     "installed": Blas(_installed_norm, _installed_reflect),
 }
-_chosen = "installed"
 
 
 def set_blas(which: str) -> None:
     """Choose whose rounding ``poly()`` and the contrasts of ordered factors have.
 
-    ``"installed"``, the default, uses SciPy's BLAS, normally OpenBLAS, and so gives the bits that
-    an R with OpenBLAS, such as conda's, has on this processor. ``"reference"`` gives the bits of an
-    R that uses the reference BLAS, on every processor. The two differ by 6e-15 at ten levels,
-    which matters only to fits that magnify rounding, such as nnet's.
+    The two kinds differ by 6e-15 at ten levels, which matters only to fits that magnify rounding,
+    such as nnet's. The choice lasts, and reaches workers.
+
+    Parameters
+    ----------
+    which
+        ``"installed"``, the default, uses SciPy's BLAS, normally OpenBLAS, and so gives the bits
+        that an R with OpenBLAS, such as conda's, has on this processor. ``"reference"`` gives the
+        bits of an R that uses the reference BLAS, on every processor.
     """
-    global _chosen
-    _chosen = match_option(which, _OPTIONS, "which")
-
-
-def blas_choice() -> str:
-    return _chosen
+    change_setting("blas", match_option(which, _OPTIONS, "which"), "which")
 
 
 def chosen_blas() -> Blas:
-    return _OPTIONS[_chosen]
+    return _OPTIONS[blas_choice()]

@@ -1,0 +1,143 @@
+"""The choices that last, as R's options and locale do, and how they reach other processes.
+
+There are three ways. A process that starts later reads them from its environment. Each of joblib's
+tasks carries them, because its workers are reused or far away. The workers of a Dask client that is
+open are told at once. A new setting needs only its line in `_OPTIONS`.
+"""
+
+import contextlib
+import functools
+import os
+import sys
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextvars import ContextVar
+from typing import Any
+
+from ._errors import ArgumentError
+
+#: The default comes first.
+_OPTIONS = {
+    "collation": ("ICU", "C"),
+    "blas": ("installed", "reference"),
+    "sample_kind": ("Rejection", "Rounding"),
+}
+
+
+def _variable(name: str) -> str:
+    return f"RCOMPAT_{name.upper()}"
+
+
+def _checked(name: str, value: str, given_as: str) -> str:
+    if value not in _OPTIONS[name]:
+        options = " or ".join(map(repr, _OPTIONS[name]))
+        raise ArgumentError(f"'{given_as}' should be {options}, not {value!r}")
+    return value
+
+
+_of_process = {
+    name: _checked(name, os.environ.get(_variable(name)) or options[0], _variable(name))
+    for name, options in _OPTIONS.items()
+}
+_of_block: ContextVar[dict[str, str]] = ContextVar("rcompat_settings")
+
+
+def setting(name: str) -> str:
+    return _of_block.get(_of_process).get(name) or _of_process[name]
+
+
+def current_settings() -> dict[str, str]:
+    """All the settings in force, as `using_settings` takes them."""
+    return _of_process | _of_block.get({})
+
+
+def collation() -> str:
+    """The order that ``set_collation`` last chose."""
+    return setting("collation")
+
+
+def blas_choice() -> str:
+    """The BLAS that ``set_blas`` last chose."""
+    return setting("blas")
+
+
+def change_setting(name: str, value: str, given_as: str) -> None:
+    """Change it for the process or, if a block has its own, until that block ends."""
+    if _checked(name, value, given_as) == setting(name):
+        return
+    _have_tasks_carry_settings()
+    if name in (own := _of_block.get({})):
+        own[name] = value
+    else:
+        _adopt(name, value)
+        _tell_dask_workers(name, value)
+
+
+@contextlib.contextmanager
+def using_settings(settings: Mapping[str, str]) -> Iterator[None]:
+    """Give the current thread or task these settings of its own."""
+    if any(_checked(name, value, name) != _OPTIONS[name][0] for name, value in settings.items()):
+        _have_tasks_carry_settings()
+    token = _of_block.set({**_of_block.get({}), **settings})
+    try:
+        yield
+    finally:
+        _of_block.reset(token)
+
+
+def _adopt(name: str, value: str) -> None:
+    _have_tasks_carry_settings()
+    _of_process[name] = os.environ[_variable(name)] = value
+
+
+def _tell_dask_workers(name: str, value: str) -> None:
+    if (distributed := sys.modules.get("distributed")) is None:
+        return
+    try:
+        client = distributed.default_client()
+    except ValueError:  # none is open
+        return
+    if client.status == "running" and not client.asynchronous:
+        client.run(_adopt, name, value, on_error="ignore")  # a worker need not have rcompat
+
+
+class _Task:
+    """A function that runs under the settings of whoever submitted it."""
+
+    def __init__(self, function: Callable[..., Any], settings: dict[str, str]) -> None:
+        self.function, self.settings = function, settings
+        self.__name__ = getattr(function, "__name__", type(function).__name__)  # Dask shows it
+
+    def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
+        with using_settings(self.settings):
+            return self.function(*args, **kwargs)
+
+
+class _Tasks:
+    """joblib's tasks, wrapped one by one. Their length, if any, shows in its progress."""
+
+    def __init__(self, tasks: Any) -> None:
+        self._tasks, self._settings = tasks, current_settings()
+
+    def __iter__(self) -> Iterator[Any]:
+        return ((_Task(task, self._settings), args, kwargs) for task, args, kwargs in self._tasks)
+
+    def __len__(self) -> int:
+        return len(self._tasks)
+
+
+@functools.cache
+def _have_tasks_carry_settings() -> None:
+    """joblib has no hook for this, so its ``Parallel``, which is scikit-learn's too, is wrapped.
+
+    That happens only once a setting has left its default.
+    """
+    from joblib import Parallel
+
+    submit = Parallel.__call__
+
+    @functools.wraps(submit)
+    def submit_with_settings(self: Any, iterable: Iterable[Any]) -> Any:
+        tasks = _Tasks(iterable)
+        return submit(self, tasks if hasattr(iterable, "__len__") else iter(tasks))
+
+    Parallel.__call__ = submit_with_settings
