@@ -8,6 +8,7 @@ import math
 
 import numpy as np
 
+from ..jit import libm
 from ..jit._bits import leading_zeros
 from ..jit._compile import inlined, inner
 from ._types import State
@@ -133,7 +134,7 @@ def normal_quantile(p: float) -> float:
     if abs(centred) <= 0.425:
         r = 0.180625 - centred * centred
         return centred * _polynomial(_CENTRAL[0], r) / _polynomial(_CENTRAL[1], r)
-    r = math.sqrt(-math.log(p if centred < 0 else 0.5 - p + 0.5))
+    r = math.sqrt(-libm.log(p if centred < 0 else 0.5 - p + 0.5))
     if r <= 5.0:
         size = _polynomial(_NEAR_TAIL[0], r - 1.6) / _polynomial(_NEAR_TAIL[1], r - 1.6)
     else:

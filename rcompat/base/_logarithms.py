@@ -1,6 +1,5 @@
 """R's logarithms and ``exp``. NumPy's vectorised ones differ from them in the last bit."""
 
-import math
 from collections.abc import Callable, Mapping
 from typing import Any, Protocol, overload
 
@@ -8,42 +7,21 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from ..jit._compile import kernel
+from . import _maths
 from ._arguments import numeric_vector
 from ._call import r_function
 from ._errors import ArgumentError, warn
 from ._table import is_table, numeric_matrix
 from ._types import Floats
 
-_LOG, _LOG2, _LOG10, _EXP = range(4)
-
-
-@kernel
-def _each(function: int, x: Floats) -> Floats:
-    values = np.empty(len(x))
-    for i in range(len(x)):
-        if x[i] != x[i]:
-            values[i] = x[i]
-        elif function == _EXP:
-            values[i] = math.exp(x[i])
-        elif function == _LOG:
-            values[i] = math.log(x[i])
-        else:
-            values[i] = np.log2(x[i]) if function == _LOG2 else math.log10(x[i])
-    return values
-
-
-def _applied(function: int, x: Floats) -> Floats:
-    return _each(function, np.array(x, np.float64).ravel()).reshape(np.shape(x))
-
 
 def _logarithms(x: Floats, base: Floats) -> Floats:
     """R has routines of their own for the bases 2 and 10."""
     with np.errstate(invalid="ignore", divide="ignore"):
-        values = _applied(_LOG, x) / _applied(_LOG, base)
-    for special, function in ((2, _LOG2), (10, _LOG10)):
+        values = _maths.log(x) / _maths.log(base)
+    for special, function in ((2, _maths.log2), (10, _maths.log10)):
         if (base == special).any():
-            values = np.where(base == special, _applied(function, x), values)
+            values = np.where(base == special, function(x), values)
     return values
 
 
@@ -94,7 +72,7 @@ def log(x: Any, base: ArrayLike | None = None) -> Any:
     The logarithms, in the shape and under the labels of ``x``.
     """
     if base is None:
-        return _like(x, lambda values: _applied(_LOG, values))
+        return _like(x, _maths.log)
     bases = numeric_vector(base, "base", finite=False)
     if len(bases) != 1 and np.ndim(x) > 0 and np.shape(x) != bases.shape:
         raise ArgumentError("'base' must be one number, or one for each value of a vector")
@@ -131,7 +109,7 @@ def log2(x: ArrayLike) -> Any:
     -------
     The logarithms to base 2, in the shape and under the labels of ``x``.
     """
-    return _like(x, lambda values: _applied(_LOG2, values))
+    return _like(x, _maths.log2)
 
 
 @_elementwise
@@ -147,7 +125,7 @@ def log10(x: ArrayLike) -> Any:
     -------
     The logarithms to base 10, in the shape and under the labels of ``x``.
     """
-    return _like(x, lambda values: _applied(_LOG10, values))
+    return _like(x, _maths.log10)
 
 
 @_elementwise
@@ -163,4 +141,4 @@ def exp(x: ArrayLike) -> Any:
     -------
     The powers of e, in the shape and under the labels of ``x``.
     """
-    return _like(x, lambda values: _applied(_EXP, values))
+    return _like(x, _maths.exp)

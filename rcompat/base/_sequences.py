@@ -116,8 +116,11 @@ def _by_steps(start: float, end: float, step: float) -> Floats:
 def _of_length(start: float | None, end: float | None, step: float | None, count: int) -> Floats:
     steps = _steps(count)
     if end is None:
-        return (1.0 if start is None else start) + steps * (1.0 if step is None else step)
-    if start is None:
+        start = 1.0 if start is None else start
+        if step is not None:
+            return start + steps * step
+        end = start + (count - 1)  # the step is then worked out from the ends, and may not be 1
+    elif start is None:
         if step is not None:
             return end - steps[::-1] * step
         start = end - (count - 1)

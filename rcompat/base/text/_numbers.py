@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from .._extended import LongDouble
+from .._maths import log10
 from ._rounding import is_true_nan
 from ._strings import format_strings, pad, widest
 
@@ -78,7 +79,7 @@ def _decimal_shape(size: float, digits: int) -> tuple[int, int]:
     if digits > 15 or "50e" not in f"{size:.{digits + 1}e}":
         mantissa, exponent = f"{size:.{digits - 1}e}".split("e")
         return int(exponent), len(mantissa.replace(".", "").rstrip("0"))
-    shift = math.floor(math.log10(size)) - digits + 1
+    shift = math.floor(log10(size)) - digits + 1
     scale = LongDouble(10 ** abs(shift))
     scaled = size / scale if shift > 0 else size * scale
     if scaled < 10 ** (digits - 1):
@@ -166,7 +167,7 @@ def format_pval(
     p = np.asarray(values, dtype=np.float64).ravel()
     texts = np.full(p.size, na, dtype=object)
     stated = p >= eps
-    large = np.log10(np.where(p > 0, p, 1e-50)) >= (-4 if digits > 1 else -3)
+    large = log10(np.where(p > 0, p, 1e-50)) >= (-4 if digits > 1 else -3)
     for group in (stated & large, stated & ~large):
         texts[group] = format_numbers(p[group], digits)
     texts[p < eps] = _upper_bound(eps, max(digits - 2, 1), widest(texts[stated]))

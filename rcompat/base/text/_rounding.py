@@ -6,8 +6,11 @@ from typing import Any
 
 import numpy as np
 
+from .._maths import log10
+
 _MAX_EXPONENT = 308
 _RELIABLE_DIGITS = 15
+_LOG10_OF_2 = 0.3010299956639812
 _TRUE_NAN = np.uint64(0x7FF8_0000_004E_614E)
 
 
@@ -38,7 +41,7 @@ def zapsmall(values: Any, digits: int = 7) -> Any:
     """R's `zapsmall`: round so that the largest value keeps about `digits` digits."""
     numbers = np.asarray(values, dtype=np.float64)
     largest = np.abs(numbers[~np.isnan(numbers)]).max(initial=0.0)
-    return r_round(numbers, max(0, digits - math.log10(largest)) if largest > 0 else digits)
+    return r_round(numbers, max(0, digits - log10(largest)) if largest > 0 else digits)
 
 
 def _each_finite(rule: Callable[[float, int], float], values: Any, digits: int) -> Any:
@@ -70,7 +73,7 @@ def _round_one(size: float, digits: int) -> float:
         return float(round(size))
     if digits < -_MAX_EXPONENT:
         return 0.0
-    if digits + (math.frexp(size)[1] - 0.5) * math.log10(2) > _RELIABLE_DIGITS:
+    if digits + (math.frexp(size)[1] - 0.5) * _LOG10_OF_2 > _RELIABLE_DIGITS:
         return size
     scale, extra = _split_scale(digits)
     scaled = scale * size * extra
@@ -83,7 +86,7 @@ def _round_one(size: float, digits: int) -> float:
 def _signif_one(size: float, digits: int) -> float:
     if digits > 22:
         return size
-    decimals = digits - 1 - math.floor(math.log10(size))
+    decimals = digits - 1 - math.floor(log10(size))
     if decimals <= 0:
         scale = _power_of_ten(-decimals)
         return round(size / scale) * scale

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from .._maths import log10
 from ._matrices import print_matrix
 from ._numbers import format_numbers, format_pval
 from ._rounding import is_true_nan, r_round, zapsmall
@@ -66,7 +67,7 @@ def _estimates(values: np.ndarray, digits: int) -> np.ndarray:
     if not finite.any():
         return np.full(values.shape, "", dtype=object)
     sizes = np.abs(values[finite & (values != 0)])
-    leading = 1 + math.floor(math.log10(sizes.min())) if sizes.size else 1
+    leading = 1 + math.floor(log10(sizes.min())) if sizes.size else 1
     return _formatted(r_round(values, max(digits - leading, 1)), digits)
 
 
