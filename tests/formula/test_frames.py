@@ -60,7 +60,7 @@ def test_nullable_and_arrow_columns(data, backend):
 
 
 def test_a_column_that_r_has_no_type_for_matters_only_when_named(data):
-    data = data.assign(day=pd.Timestamp("2020-01-01"))
+    data = data.assign(day=pd.Period("2020-01"))
     assert model_matrix("y ~ x", data).shape == (4, 2)
     with pytest.raises(DataError, match="'day'"):
         model_matrix("y ~ .", data)
