@@ -16,6 +16,7 @@ import numpy as np
 
 from ._errors import FormulaError
 from ._labels import label
+from ._migrations import renamed
 from ._storage import result
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
@@ -48,12 +49,14 @@ class Call:
 
     function: str
     arguments: dict[str, Any]
-    _text: str | None = None
+    _as_printed: str | None = None
     _left_out: tuple[str, ...] = ()
 
+    _migrations = (renamed("_text", "_as_printed", since=2),)
+
     def __repr__(self) -> str:
-        if self._text is not None:
-            return self._text
+        if self._as_printed is not None:
+            return self._as_printed
         shown = (f"{r_name(name)} = {self._shown(name)}" for name in self.arguments)
         return f"{r_name(self.function)}({', '.join(shown)})"
 

@@ -2,32 +2,41 @@
 
 A pickle refers to one public class. Its state is made of Python's built-in types only, so it does
 not depend on the pickle formats of NumPy or pandas either. Tags and field names are therefore part
-of the format: a new field needs a default, and any other change needs a migration.
+of the format: a new field needs a default, and any other change needs a migration, which
+`_migrations` explains. tests/base/stored_fields.json lists the names of each format.
 """
 
 import dataclasses
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Collection
+from contextvars import ContextVar
 from typing import Any, Literal, TypeVar, dataclass_transform
 
 import numpy as np
 import pandas as pd
 
 from ._errors import ReadError
+from ._migrations import Fields, migrated
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 _Class = TypeVar("_Class", bound=type)
 _PLAIN = (type(None), bool, int, float, str, bytes)
 _classes_by_tag: dict[str, type] = {}
+_format_being_read: ContextVar[int] = ContextVar("rcompat_stored_format")
 
 
 @dataclass_transform(eq_default=False, frozen_default=True)
-def record(tag: str) -> Callable[[_Class], _Class]:
-    """Make a frozen dataclass that models may hold. ``tag`` names it in stored files."""
+def record(tag: str, formerly: Collection[str] = ()) -> Callable[[_Class], _Class]:
+    """Make a frozen dataclass that models may hold. ``tag`` names it in stored files.
+
+    ``formerly`` are the tags that it had in earlier formats.
+    """
 
     def decorate(cls: _Class) -> _Class:
-        return _register(tag, dataclasses.dataclass(frozen=True, eq=False)(cls))
+        made = _register(tag, dataclasses.dataclass(frozen=True, eq=False)(cls))
+        _classes_by_tag.update(dict.fromkeys(formerly, made))
+        return made
 
     return decorate
 
@@ -52,7 +61,7 @@ def _get_state(self: Any) -> dict[str, Any]:
 
 
 def _set_state(self: Any, state: dict[str, Any]) -> None:
-    _restore_fields(self, _checked_fields(state))
+    _restore_fields(self, _read_state(type(self), state))
 
 
 def attributes_state(value: Any) -> dict[str, Any]:
@@ -61,16 +70,44 @@ def attributes_state(value: Any) -> dict[str, Any]:
 
 
 def restore_attributes(target: Any, state: dict[str, Any]) -> None:
-    vars(target).update({name: _decode(value) for name, value in _checked_fields(state).items()})
+    vars(target).update(_read_state(type(target), state))
 
 
-def _checked_fields(state: dict[str, Any]) -> dict[str, Any]:
+def stored_classes() -> dict[str, type]:
+    """Every class that a file can name, by its tags. This imports the whole library."""
+    library = sys.modules["rcompat"]
+    for name in library.__all__:
+        getattr(library, name)
+    return dict(_classes_by_tag)
+
+
+def misfits(cls: Any, names: Collection[str]) -> tuple[list[str], list[str]]:
+    """Stored names that the class lacks, and fields without a default that were not stored."""
+    fields = {field.name: field for field in dataclasses.fields(cls)}
+    return sorted(name for name in names if name not in fields), [
+        name
+        for name, field in fields.items()
+        if name not in names and field.default is field.default_factory is dataclasses.MISSING
+    ]
+
+
+def _read_state(cls: type, state: dict[str, Any]) -> Fields:
     if state["format"] > FORMAT_VERSION:
         raise ReadError(
             f"this model was stored in format {state['format']}, but this rcompat reads formats "
             f"up to {FORMAT_VERSION}; upgrade rcompat"
         )
-    return state["fields"]
+    token = _format_being_read.set(state["format"])
+    try:
+        return _read_fields(cls, state["fields"])
+    finally:
+        _format_being_read.reset(token)
+
+
+def _read_fields(cls: type, stored: Fields) -> Fields:
+    fields = {name: _decode(value) for name, value in stored.items()}
+    stored_format = _format_being_read.get()
+    return fields if stored_format == FORMAT_VERSION else migrated(cls, fields, stored_format)
 
 
 def _encode_fields(value: Any) -> dict[str, Any]:
@@ -80,9 +117,18 @@ def _encode_fields(value: Any) -> dict[str, Any]:
 
 
 def _restore_fields(target: Any, fields: dict[str, Any]) -> Any:
+    """A model opens whole or not at all: one that lost a field might predict something else."""
+    unknown, missing = misfits(target, fields)
+    if unknown:
+        raise ReadError(
+            f"the stored {type(target).__name__} has parts that this rcompat does not know "
+            f"({', '.join(unknown)}); upgrade rcompat"
+        )
+    if missing:
+        raise ReadError(f"the stored {type(target).__name__} lacks {', '.join(missing)}")
     for field in dataclasses.fields(target):
         if field.name in fields:
-            object.__setattr__(target, field.name, _decode(fields[field.name]))
+            object.__setattr__(target, field.name, fields[field.name])
         elif field.default_factory is not dataclasses.MISSING:
             object.__setattr__(target, field.name, field.default_factory())
     return target
@@ -143,9 +189,13 @@ def _decode(stored: Any) -> Any:
 
 
 def _decode_record(tag: str, fields: dict[str, Any]) -> Any:
-    # A public class is imported when it is first named, and brings its private records along.
-    cls = _classes_by_tag.get(tag) or getattr(sys.modules["rcompat"], tag)
-    return _restore_fields(object.__new__(cls), fields)
+    # A public class is imported when it is first named, and mostly brings its records along.
+    cls = _classes_by_tag.get(tag) or getattr(sys.modules["rcompat"], tag, None)
+    if not hasattr(cls, "_storage_tag"):
+        cls = stored_classes().get(tag)
+    if cls is None:
+        raise ReadError(f"this rcompat does not know the stored '{tag}'; upgrade rcompat")
+    return _restore_fields(object.__new__(cls), _read_fields(cls, fields))
 
 
 def _decode_objects(shape: tuple[int, ...], items: list[Any]) -> Any:

@@ -43,10 +43,13 @@ def check_against_r(name, stand_in):
     assert type(comparison.fit) is getattr(rc, name)
 
 
-@each_format
 @pytest.mark.parametrize("name", CASES)
-def test_a_stored_model_answers_as_r_did(name, folder):
-    check_against_r(name, lambda _: pickle.loads((folder / f"{name}.pickle").read_bytes()))
+def test_a_stored_model_answers_as_r_did(name):
+    """A class has a sample in each format from the one that brought it."""
+    paths = [folder / f"{name}.pickle" for folder in FORMATS]
+    first = next((at for at, path in enumerate(paths) if path.exists()), 0)
+    for path in paths[first:]:
+        check_against_r(name, lambda _, path=path: pickle.loads(path.read_bytes()))
 
 
 @pytest.mark.parametrize("name", CASES)
