@@ -1,22 +1,17 @@
 """rcompat's learners as scikit-learn estimators, with R's parameter names and defaults."""
 
-from ._learners import (
+from ._classical import GlmClassifier, GlmRegressor, LdaClassifier, QdaClassifier
+from ._machines import SvmClassifier, SvmRegressor
+from ._networks import LvqClassifier, NnetClassifier, NnetRegressor
+from ._splitter import BenchmarkFolds
+from ._trees import (
     BaggingClassifier,
     BaggingRegressor,
-    GlmClassifier,
-    GlmRegressor,
-    LdaClassifier,
-    LvqClassifier,
-    NnetClassifier,
-    NnetRegressor,
     RandomForestClassifier,
     RandomForestRegressor,
     RpartClassifier,
     RpartRegressor,
-    SvmClassifier,
-    SvmRegressor,
 )
-from ._splitter import BenchmarkFolds
 
 __all__ = [
     "BaggingClassifier",
@@ -28,6 +23,7 @@ __all__ = [
     "LvqClassifier",
     "NnetClassifier",
     "NnetRegressor",
+    "QdaClassifier",
     "RandomForestClassifier",
     "RandomForestRegressor",
     "RpartClassifier",

@@ -16,6 +16,13 @@ class BenchmarkFolds(BaseCrossValidator):
 
     Each repeat is R's ``sample(rep_len(1:n_splits, n))``. Positions count from 0, as scikit-learn
     expects.
+
+    Parameters
+    ----------
+    n_splits, n_repeats
+        The number of folds, and how often they are drawn.
+    random_state
+        The benchmark's seed.
     """
 
     def __init__(self, n_splits: int = 10, n_repeats: int = 10, random_state: int = 1) -> None:

@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn.base import clone, is_classifier
 from sklearn.inspection import permutation_importance
@@ -35,6 +36,7 @@ IN_R = [
     (est.RandomForestClassifier(ntree=31), "predict(randomForest(f, d, ntree=31), d)"),
     (est.RandomForestRegressor(ntree=31), "predict(randomForest(f, d, ntree=31), d)"),
     (est.LdaClassifier(), "predict(lda(f, d), d)$class"),
+    (est.QdaClassifier(), "predict(qda(f, d), d)$class"),
     (est.GlmClassifier(), "levels(d$y)[1 + (fitted(glm(f, binomial, d)) > 0.5)]"),
     (est.GlmRegressor(), "fitted(glm(f, gaussian, d))"),
     (est.RpartClassifier(minbucket=3), "predict(rpart(f, d, minbucket=3), d, type='class')"),
@@ -77,6 +79,8 @@ def heart():
 @pytest.mark.parametrize("estimator, code", IN_R, ids=lambda x: type(x).__name__)
 def test_random_state_is_rs_seed(estimator, code, heart):
     X, y = heart if is_classifier(estimator) else (heart[0].drop(columns="age"), heart[0]["age"])
+    if isinstance(estimator, est.QdaClassifier):
+        X = X.select_dtypes("number")  # a rare level is constant within a class
     shared = rc.get_random_seed()
     predicted = clone(estimator).set_params(random_state=7).fit(X, y).predict(X)
     np.testing.assert_array_equal(rc.get_random_seed(), shared)
@@ -110,6 +114,14 @@ def test_grid_search_in_two_processes_equals_the_serial_one(heart):
     ]
     np.testing.assert_array_equal(*scores)
     assert min(scores[0]) > 0.8
+
+
+@pytest.mark.parametrize("kind", [est.LdaClassifier, est.QdaClassifier])
+@pytest.mark.parametrize("labels", [["b", "a"], [10, 2], [True, False]])
+def test_a_prior_goes_by_label(kind, labels, heart):
+    X, y = heart[0][["age"]], heart[1].cat.codes.map(dict(enumerate(labels)))
+    for prior in (dict(zip(labels, (0.999, 0.001))), pd.Series([0.999, 0.001], labels)):
+        assert set(kind(prior=prior).fit(X, y).predict(X)) == {labels[0]}
 
 
 def test_pipeline_and_permutation_importance():
