@@ -1,7 +1,7 @@
 """Estimates of prediction error, as in the package ipred (Peters, Hothorn and Lausen 2002)."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from typing import Any, overload
 
 import pandas as pd
 
@@ -10,6 +10,7 @@ from ..base._call import r_function
 from ..base._columns import Factor
 from ..base._errors import ArgumentError, DataError
 from ..base._table import as_table
+from ..declarations import Predictor
 from ..formula import Block, Frame, build_frame
 from ._bootstrap import bootstrap_classes, bootstrap_numbers, corrected_632plus
 from ._common import control, function, take, with_rows
@@ -19,8 +20,21 @@ from ._estimates import BootstrapEstimates, ErrorEstimate
 from ._experiment import Experiment
 
 _ESTIMATORS = ("cv", "boot", "632plus")
+_Settings = ErrorestControl | Mapping[str, Any] | None
 
 
+# fmt: off
+@overload
+def errorest(formula: str, data: Any, subset: Any = ..., na_action: Any = ...,
+             model: Callable[..., Any] | None = ..., predict: Predictor | None = ...,
+             estimator: str = ..., est_para: _Settings = ...,
+             **arguments: Any) -> ErrorEstimate: ...
+@overload
+def errorest(formula: str, data: Any, subset: Any = ..., na_action: Any = ...,
+             model: Callable[..., Any] | None = ..., predict: Predictor | None = ...,
+             estimator: Sequence[str] = ..., est_para: _Settings = ...,
+             **arguments: Any) -> ErrorEstimate | BootstrapEstimates: ...
+# fmt: on
 @r_function("ipred::errorest")
 def errorest(
     formula: str,
@@ -35,9 +49,26 @@ def errorest(
 ) -> ErrorEstimate | BootstrapEstimates:
     """R's ``ipred::errorest``: a learner's misclassification rate or root mean squared error.
 
-    Each fit is ``model(formula, data=rows, **arguments)``. ``predict(fit, newdata)``, by default
-    the generic, must give classes or numbers; a ``model`` may instead return a function of
-    ``newdata``. ``estimator`` is "cv", "boot", "632plus", or the list of the last two.
+    Parameters
+    ----------
+    formula, data, subset, na_action
+        The variables, and the rows to use.
+    model
+        The learner, called as ``model(formula, data=rows, **arguments)``. It may return a function
+        of new data, which then stands in for ``predict``.
+    predict
+        Takes a fit and new data, and gives classes or numbers; by default the generic.
+    estimator
+        "cv", "boot", "632plus", or the list of the last two.
+    est_para
+        A `control_errorest`, or a dict of its arguments.
+    **arguments
+        For every fit.
+
+    Returns
+    -------
+    ErrorEstimate or BootstrapEstimates
+        The latter for both kinds of bootstrap.
     """
     learner = function(model, "model")
     predictor = None if predict is None else function(predict, "predict")

@@ -37,9 +37,22 @@ def control_errorest(
 ) -> ErrorestControl:
     """R's ``ipred::control.errorest``: how `errorest` resamples, and what it keeps.
 
-    Cross-validation has ``k`` folds, stratified by class if ``strat``, of rows that are shuffled if
-    ``random``. The bootstrap has ``nboot`` samples. ``list_tindx`` gives the rows, from 1, of each
-    test fold or each bootstrap sample instead.
+    Parameters
+    ----------
+    k
+        The number of folds.
+    nboot
+        The number of bootstrap samples.
+    strat, random
+        Whether the folds are stratified by class, and whether the rows are shuffled first.
+    predictions, getmodels
+        Whether the result keeps the held-out predictions, and the folds' models.
+    list_tindx
+        The rows, from 1, of each test fold or each bootstrap sample, in place of drawn ones.
+
+    Returns
+    -------
+    ErrorestControl
     """
     if list_tindx is not None and not (isinstance(list_tindx, list | tuple) and list_tindx):
         raise ArgumentError("'list_tindx' must be a list with a vector of rows for each sample")

@@ -26,8 +26,13 @@ class ErrorEstimate(Model):
     predictions: Any = None
     models: list[Any] | None = None
 
+    @property
+    def measure(self) -> str:
+        """What ``error`` is: "misclassification error" or "root mean squared error"."""
+        return "misclassification error" if self._of_classes else "root mean squared error"
+
     def __str__(self) -> str:
-        measure = "misclassification error" if self._of_classes else "root mean squared error"
+        measure = self.measure
         if self.k is not None:
             end = " " if self._of_classes else ""
             heading = f"\t {self.k}-fold cross-validation estimator of {measure}{end}\n"

@@ -1,7 +1,6 @@
 """Grid search with resampling, as in the package e1071 (Meyer and others)."""
 
 import itertools
-import sys
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
@@ -10,13 +9,15 @@ import numpy as np
 import pandas as pd
 
 from ..base._arguments import check_size, formula_method
-from ..base._call import r_function, r_name
-from ..base._columns import Column, Factor, as_column
+from ..base._call import r_function
+from ..base._columns import Column, Factor, as_column, as_factor
 from ..base._errors import ArgumentError, DataError, FitError
 from ..base._generics import predict
+from ..base._named import axis_labels
 from ..base._sample import sample_positions
 from ..base._types import Ints
 from ..base.text import as_nan
+from ..declarations import function_of
 from ..formula import Block, build_frame
 from ._common import control, function, other_rows, prediction_column, take, with_rows
 from ._tune_control import TuneControl, draw_training_sets, sampling_text, tune_control
@@ -41,10 +42,28 @@ def tune(
 ) -> Tuning:
     """R's ``e1071::tune``: the error of a learner at each combination of ``ranges``.
 
-    ``METHOD`` is called as ``METHOD(formula, data=data, subset=rows, ...)`` if ``train_x`` is a
-    formula, else as ``METHOD(x, y, ...)``, with one combination and all further ``arguments``.
-    ``predict_func(model, newdata)`` must give classes, scored by their error rate, or numbers,
-    scored by their mean squared error.
+    Parameters
+    ----------
+    METHOD
+        A learner or its name. It is called as ``METHOD(formula, data=data, subset=rows, ...)`` if
+        ``train_x`` is a formula, else as ``METHOD(x, y, ...)``.
+    train_x, train_y, data
+        A formula and its data, or the predictors and the response.
+    validation_x, validation_y
+        The rows to score on, in place of those held out. Cross-validation ignores them.
+    ranges
+        The values to try, by argument. A dict or a Series by class is one value.
+    predict_func
+        Takes a model and new data. It gives classes, scored by their error rate, or numbers, scored
+        by their mean squared error.
+    tunecontrol
+        A `tune_control`, or a dict of its arguments.
+    **arguments
+        For every fit.
+
+    Returns
+    -------
+    Tuning
     """
     learner, name = _learner(METHOD)
     predict_func = function(predict_func, "predict_func")
@@ -54,7 +73,7 @@ def tune(
     if settings.sampling != "cross" and (validation_x is not None or validation_y is not None):
         validation = task.validation(validation_x, validation_y)
         settings = replace(settings, fix=1.0)
-    grid = _grid(ranges, arguments)
+    grid = _grid(ranges, arguments, task)
 
     training_sets = draw_training_sets(settings, task.n)
     tried: Ints = np.arange(len(grid))
@@ -119,6 +138,10 @@ class _Task:
             return learner(self.x, self.y, **arguments)
         return learner(take(self.x, rows), take(self.y, rows), **arguments)
 
+    def classes(self) -> tuple[str, ...]:
+        response = self.y if self.formula is None else response_of(self.formula, self.x)
+        return as_factor(response, "the response").levels.labels
+
     def held_out(self, training_rows: Ints) -> tuple[Any, Any]:
         """The rows that are not trained on, and their true values."""
         rows = other_rows(training_rows, self.n)
@@ -161,20 +184,29 @@ def _task(train_x: Any, train_y: Any, data: Any) -> _Task:
 
 def _learner(method: Any) -> tuple[Callable[..., Any], str]:
     """The function, and its name as R would print it."""
-    if isinstance(method, str):
-        method = getattr(sys.modules["rcompat"], method.replace(".", "_"), method)
-    name = getattr(function(method, "METHOD"), "__name__", type(method).__name__)
-    return method, r_name(name) if hasattr(method, "_r_original") else name
+    if declared := function_of(method):
+        return declared.function, declared.r_name
+    return function(method, "METHOD"), getattr(method, "__name__", type(method).__name__)
 
 
-def _grid(ranges: Any, fixed: Mapping[str, Any]) -> list[dict[str, Any]]:
+def _is_one_value(values: Any, task: _Task) -> bool:
+    """A Series that is labelled by class, and not merely numbered, stands for a dict."""
+    if isinstance(values, pd.Series):
+        if values.index.name is None and pd.api.types.is_integer_dtype(values.index):
+            return False
+        classes = task.classes()
+        labels = axis_labels(values.index, classes)
+        return bool(labels and set(labels) <= set(classes))
+    return isinstance(values, str | Mapping) or not np.iterable(values)
+
+
+def _grid(ranges: Any, fixed: Mapping[str, Any], task: _Task) -> list[dict[str, Any]]:
     """R's ``expand.grid``: the first parameter varies fastest."""
     if not isinstance(ranges, Mapping | None):
         raise ArgumentError("'ranges' must be a dict from argument names to values")
     axes = {}
     for name, values in (ranges or {}).items():
-        single = isinstance(values, str | Mapping) or not np.iterable(values)
-        axes[name] = [values] if single else values
+        axes[name] = [values] if _is_one_value(values, task) else values
         if len(axes[name]) == 0:
             raise ArgumentError(f"'ranges' has no values for '{name}'")
         if name in fixed:

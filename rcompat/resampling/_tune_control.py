@@ -58,9 +58,30 @@ def tune_control(
 ) -> TuneControl:
     """R's ``e1071::tune.control``: how `tune` resamples and scores.
 
-    ``sampling`` is "cross" (``cross`` folds), "fix" (the share ``fix`` trains) or "bootstrap"
-    (``nboot`` samples of relative size ``boot_size``). A number as ``random`` tries only so many
-    grid points. ``error_fun`` takes the true and the predicted values.
+    Parameters
+    ----------
+    random
+        A number tries only so many grid points, drawn at random.
+    nrepeat, repeat_aggregate
+        The number of fits to each training set, and how their errors combine.
+    sampling
+        "cross", "fix" or "bootstrap".
+    sampling_aggregate, sampling_dispersion
+        How the training sets' errors give a point's ``error`` and ``dispersion``.
+    cross
+        The number of folds.
+    fix
+        The share of the rows that train, in a fixed split.
+    nboot, boot_size
+        The number and the relative size of the bootstrap samples.
+    best_model, performances
+        Whether the result has these fields.
+    error_fun
+        The error, as a function of the true and the predicted values.
+
+    Returns
+    -------
+    TuneControl
     """
     searches_all = isinstance(random, bool | np.bool_)
     return TuneControl(

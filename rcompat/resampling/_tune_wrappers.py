@@ -2,8 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from functools import partial
-from typing import Any
+from typing import Any, cast
 
 import rcompat
 
@@ -11,6 +10,7 @@ from ..base._arguments import formula_method
 from ..base._call import r_function
 from ..base._columns import Factor, as_column
 from ..base._generics import predict
+from ..declarations import Predictor, learner_named
 from ._tune import response_of, tune
 from ._tune_control import TuneControl, tune_control
 from ._tuning import Tuning
@@ -30,7 +30,21 @@ def tune_svm(
     epsilon: Any = None,
     **arguments: Any,
 ) -> Tuning:
-    """R's ``e1071::tune.svm``: `tune` of `svm` over the values given for its parameters."""
+    """R's ``e1071::tune.svm``: `tune` of `svm` over the values given for its parameters.
+
+    Parameters
+    ----------
+    x, y, data
+        The predictors and the response, or a formula and its data.
+    degree, gamma, coef0, cost, nu, class_weights, epsilon
+        The values to try. None leaves the learner's default.
+    **arguments
+        For `tune`, and through it for every fit.
+
+    Returns
+    -------
+    Tuning
+    """
     ranges = _given(
         degree=degree,
         gamma=gamma,
@@ -54,14 +68,32 @@ def tune_nnet(
     tunecontrol: TuneControl | Mapping[str, Any] | None = None,
     **arguments: Any,
 ) -> Tuning:
-    """R's ``e1071::tune.nnet``: `tune` of `nnet`, by default five fits to each training set."""
+    """R's ``e1071::tune.nnet``: `tune` of `nnet`, by default five fits to each training set.
+
+    Parameters
+    ----------
+    x, y, data
+        The predictors and the response, or a formula and its data.
+    size, decay
+        The values to try. None leaves the learner's default.
+    trace
+        Whether each fit prints its progress.
+    tunecontrol
+        A `tune_control`, or a dict of its arguments.
+    **arguments
+        For `tune`, and through it for every fit.
+
+    Returns
+    -------
+    Tuning
+    """
     return tune(
         "nnet",
         x,
         y,
         data,
         ranges=_given(size=size, decay=decay),
-        predict_func=_predictor_for(x, y, data),
+        predict_func=_predictor_for("nnet", x, y, data),
         tunecontrol=tune_control(nrepeat=5) if tunecontrol is None else tunecontrol,
         trace=trace,
         **arguments,
@@ -78,7 +110,21 @@ def tune_randomForest(
     ntree: Any = None,
     **arguments: Any,
 ) -> Tuning:
-    """R's ``e1071::tune.randomForest``: `tune` of `randomForest`."""
+    """R's ``e1071::tune.randomForest``: `tune` of `randomForest`.
+
+    Parameters
+    ----------
+    x, y, data
+        The predictors and the response, or a formula and its data.
+    nodesize, mtry, ntree
+        The values to try. None leaves the learner's default.
+    **arguments
+        For `tune`, and through it for every fit.
+
+    Returns
+    -------
+    Tuning
+    """
     ranges = _given(nodesize=nodesize, mtry=mtry, ntree=ntree)
     return tune("randomForest", x, y, data, ranges=ranges, **arguments)
 
@@ -100,7 +146,23 @@ def tune_rpart(
     predict_func: Callable[[Any, Any], Any] | None = None,
     **arguments: Any,
 ) -> Tuning:
-    """R's ``e1071::tune.rpart``: `tune` of `rpart` over the values given for its controls."""
+    """R's ``e1071::tune.rpart``: `tune` of `rpart` over the values given for its controls.
+
+    Parameters
+    ----------
+    formula, data, na_action
+        As for `rpart`, but incomplete rows are dropped by default.
+    minsplit, minbucket, cp, maxcompete, maxsurrogate, usesurrogate, xval, surrogatestyle, maxdepth
+        The values to try. None leaves the learner's default.
+    predict_func
+        As for `tune`; by default it gives classes if the response is a factor.
+    **arguments
+        For `tune`, and through it for every fit.
+
+    Returns
+    -------
+    Tuning
+    """
     ranges = _given(
         minsplit=minsplit,
         minbucket=minbucket,
@@ -123,7 +185,7 @@ def tune_rpart(
         formula,
         data=data,
         ranges=ranges,
-        predict_func=predict_func or _predictor_for(formula, None, data),
+        predict_func=predict_func or _predictor_for("rpart", formula, None, data),
         na_action=na_action,
         **arguments,
     )
@@ -132,15 +194,24 @@ def tune_rpart(
 
 @r_function("e1071::tune.knn")
 def tune_knn(x: Any, y: Any, k: Any = None, l: Any = None, **arguments: Any) -> Tuning:  # noqa: E741
-    """R's ``e1071::tune.knn``: `tune` of `knn`. The best model is a dict of `knn`'s arguments."""
+    """R's ``e1071::tune.knn``: `tune` of `knn`. The best model is a dict of `knn`'s arguments.
 
-    def remember(train: Any, cl: Any, **given: Any) -> dict[str, Any]:
-        return {"train": train, "cl": cl, "k": 1, "l": 0} | given
+    Parameters
+    ----------
+    x, y
+        The predictors and the classes.
+    k, l
+        The values to try. None leaves the learner's default.
+    **arguments
+        For `tune`, and through it for every fit.
 
-    def classify(model: dict[str, Any], test: Any) -> Any:
-        return rcompat.knn(test=test, **model)
-
-    tuning = tune(remember, x, y, ranges=_given(k=k, l=l), predict_func=classify, **arguments)
+    Returns
+    -------
+    Tuning
+    """
+    knn = learner_named("knn")
+    classify = cast(Predictor, knn.predict_labels)
+    tuning = tune(knn.fit, x, y, ranges=_given(k=k, l=l), predict_func=classify, **arguments)
     return replace(tuning, method="knn.wrapper")
 
 
@@ -148,8 +219,9 @@ def _given(**ranges: Any) -> dict[str, Any]:
     return {name: values for name, values in ranges.items() if values is not None}
 
 
-def _predictor_for(x: Any, y: Any, data: Any) -> Callable[[Any, Any], Any]:
-    """`predict`, asked for classes if the response is a factor."""
+def _predictor_for(learner: str, x: Any, y: Any, data: Any) -> Predictor:
+    """The learner's labels if the response is a factor, and else `predict`."""
     by_formula = formula_method(x, y, None, data)
     response = as_column(response_of(*by_formula) if by_formula else y, "y")
-    return partial(predict, type="class") if isinstance(response, Factor) else predict
+    labels = learner_named(learner).predict_labels
+    return labels if labels and isinstance(response, Factor) else predict

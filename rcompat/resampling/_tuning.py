@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from ..base._call import Printed, r_name
+from ..base._graphics import Style
 from ..base._labels import label
 from ..base._storage import result
 from ..base._types import Ints
@@ -39,7 +40,12 @@ class Tuning(Printed):
     best_model: Any
 
     def summary(self) -> TuningSummary:
-        """R's ``summary.tune``: the same fields; its text adds the table of performances."""
+        """R's ``summary.tune``: the same fields; its text adds the table of performances.
+
+        Returns
+        -------
+        TuningSummary
+        """
         return TuningSummary(**vars(self))
 
     def plot(
@@ -58,10 +64,33 @@ class Tuning(Printed):
         nlevels: int = 20,
         *,
         ax: Axes | None = None,
+        **graphics: Any,
     ) -> Axes:
         """R's ``plot.tune``: the error as a line over one parameter, or a surface over two.
 
-        ``type`` is "contour" or "perspective". ``color_palette`` is a Matplotlib colour map.
+        Parameters
+        ----------
+        type
+            For two parameters, "contour" or "perspective".
+        theta, col
+            The angle of view and the colour of a perspective.
+        main, xlab, ylab
+            The titles.
+        swapxy
+            Whether the second parameter runs across.
+        transform_x, transform_y, transform_z
+            Functions of the first parameter, the second, and the error.
+        color_palette, nlevels
+            The contours' colours and their rough number. A palette is a Matplotlib colour map, a
+            list of colours, or a function of their count.
+        ax
+            The Matplotlib axes to draw on.
+        **graphics
+            R's graphical arguments, such as ``log``, ``ylim`` and ``pch``.
+
+        Returns
+        -------
+        matplotlib.axes.Axes
         """
         return plot_performances(
             self.performances,
@@ -69,8 +98,8 @@ class Tuning(Printed):
             type=type,
             theta=theta,
             col=col,
-            title=f"Performance of ‘{self.method}’" if main is None else main,
-            labels=(xlab, ylab),
+            title=f"Performance of ‘{self.method}’",
+            style=Style("plot", graphics, main=main, xlab=xlab, ylab=ylab),
             swapxy=swapxy,
             palette=color_palette,
             nlevels=nlevels,

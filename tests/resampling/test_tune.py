@@ -96,6 +96,31 @@ def test_plots():
     plt.close("all")
 
 
+def test_plots_take_rs_graphical_arguments():
+    line = plot(tuned_constant(), log="y", ylim=(1, 20), pch=19, main="$5 or $6")
+    assert (line.get_yscale(), line.get_ylim()) == ("log", (1, 20))
+    assert line.get_title() == r"\$5 or \$6"
+    surface = tuned_constant(ranges={"guess": [0, 2, 5], "other": [0, 1]})
+    assert plot(surface, color_palette=lambda n: ["red"] * n, xlim=(1, 4)).get_xlim() == (1, 4)
+    assert plot(surface, "persp", col=2, main="error").get_title() == "error"
+    for bad in ({"color_palette": "nothing"}, {"nlevels": 0}, {"col": "nothing"}, {"ax": 1}):
+        with pytest.raises(ArgumentError, match=next(iter(bad))):
+            plot(surface, **bad)
+    plt.close("all")
+
+
+def test_a_series_by_class_is_one_value_of_a_range():
+    def errors(weights, cost):
+        with seeded(1):
+            tuning = tune_svm(x, y, class_weights=weights, cost=cost, tunecontrol=few)
+        return tuning.performances.error.tolist()
+
+    weights = {"virginica": 0.01, "setosa": 1, "versicolor": 5}
+    expected = errors(weights, [1, 2])
+    assert errors(pd.Series(weights), pd.Series([1, 2], ["low", "high"])) == expected
+    assert errors([pd.Series(weights)], [1, 2]) == expected != errors(None, [1, 2])
+
+
 @pytest.mark.parametrize(
     "changes, error, message",
     [
