@@ -5,11 +5,9 @@ The algorithm and its constants are Szabolcs Nagy's (see NOTICE).
 
 from typing import Any
 
-import numpy as np
 from llvmlite import ir
 from numba.core import cgutils, types
 from numba.extending import intrinsic
-from numpy.typing import NDArray
 
 from . import libm
 from ._compile import inner
@@ -27,6 +25,7 @@ from .libm._exp import (
 )
 
 _SCALAR = types.float64(types.float64)
+_TABLE = types.Array(types.float64, 2, "C", readonly=True)
 _INTEGER = ir.IntType(64)
 _LLVM_INTEGERS = ir.VectorType(_INTEGER, LANES)
 
@@ -87,14 +86,15 @@ def _emit_lane_by_lane(context: Any, builder: Any, x: Any, result: Any) -> None:
 
 
 @intrinsic
-def exp(typing_context: Any, vector: Any, table: Any) -> Any:
-    """The exponential of each lane. `table` comes from `exp_table`."""
+def exp(typing_context: Any, vector: Any) -> Any:
+    """The exponential of each lane."""
     typing_context.resolve_function_type(types.Dispatcher(_exp_of_one), _SCALAR.args, {})
 
     def generate(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
         x = args[0]
         result = cgutils.alloca_once(builder, LLVM_VECTOR)
-        entries = context.make_array(table)(context, builder, args[1])
+        table = context.make_constant_array(builder, _TABLE, POWERS_OF_TWO)
+        entries = context.make_array(_TABLE)(context, builder, table)
         size = emit_llvm_call(builder, "fabs", x)
         extreme = emit_any(builder, builder.fcmp_unordered(">=", size, _constant(EXTREME)))
         with builder.if_else(extreme, likely=False) as (singly, together):
@@ -104,9 +104,4 @@ def exp(typing_context: Any, vector: Any, table: Any) -> Any:
                 builder.store(_emit_table_method(builder, x, entries.data), result)
         return builder.load(result)
 
-    fits = vector == VECTOR and table == types.float64[::1]
-    return (VECTOR(vector, table), generate) if fits else None
-
-
-def exp_table() -> NDArray[np.float64]:
-    return POWERS_OF_TWO.ravel()
+    return (VECTOR(vector), generate) if vector == VECTOR else None

@@ -24,7 +24,7 @@ from rcompat.jit._simd import (
     store,
     transpose,
 )
-from rcompat.jit._simd_exp import exp, exp_table
+from rcompat.jit._simd_exp import exp
 
 LEFT = np.array([0.1, -0.0, 3.0, np.nan, 1e-310, np.inf, -7.5, 2.0])
 RIGHT = np.array([0.7, 0.0, 3.0, 1.0, 3.0, -np.inf, 1e300, np.nan])
@@ -119,10 +119,10 @@ def test_padding_and_alignment():
 
 
 @numba.njit
-def vector_exp(arguments, table):
+def vector_exp(arguments):
     out = np.empty_like(arguments)
     for start in range(0, arguments.size, LANES):
-        store(out, start, exp(load(arguments, start), table))
+        store(out, start, exp(load(arguments, start)))
     return out
 
 
@@ -132,4 +132,4 @@ def test_exp_has_the_bits_of_the_scalar_one():
     extremes = [512.0, -512.0, -730.0, -800.0, 709.0, -np.inf, np.inf, np.nan]
     spans = [generator.uniform(-span, span, 80_000) for span in (1e-3, 15, 512)]
     arguments = np.concatenate([edges, extremes, *spans])
-    assert_array_equal(vector_exp(arguments, exp_table()), _maths.exp(arguments))
+    assert_array_equal(vector_exp(arguments), _maths.exp(arguments))

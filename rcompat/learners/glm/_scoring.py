@@ -17,7 +17,6 @@ from ...base._storage import record
 from ...base._sums import r_sum
 from ...base._types import Floats, Ints
 from ...jit._simd import LANES
-from ...jit._simd_exp import exp_table
 from ._control import GlmControl
 from ._family import GlmFamily
 from ._least_squares import Solver, linear_predictor
@@ -120,7 +119,7 @@ class Problem:
         n, family, response = len(eta), self.family, self.response
         rows = np.empty(n), np.empty(n), np.empty(n)
         if self._is_plain_logistic:
-            deviance = linearise_logistic(response.y, eta, *rows, exp_table())
+            deviance = linearise_logistic(response.y, eta, *rows)
             return _Point(coefficients, eta, *rows, deviance, not math.isnan(deviance))
         verdict = _pointwise.linearise(
             *family._link_code, family._variance_code, response.y, response.prior, eta, *rows

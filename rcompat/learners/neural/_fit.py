@@ -104,7 +104,7 @@ def nnet(
             if value is not None:
                 raise TypeError(f"'{name}' needs a formula")
         inputs, targets = numeric_matrix(x), _given_targets(y)
-        labels = {"_rows": rows_of(inputs.index, len(inputs.values))}
+        labels = {"_rows": rows_of(inputs.index, len(inputs.values)), "_input_names": inputs.names}
 
     examples = checked_examples(inputs, targets, weights)
     shape = _architecture(examples, size, flag(skip, "skip"), options)

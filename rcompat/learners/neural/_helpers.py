@@ -7,6 +7,7 @@ import pandas as pd
 
 from ...base._arguments import numeric_vector
 from ...base._call import r_function
+from ...base._column_order import warn_of_moved_columns
 from ...base._columns import as_factor, index_of
 from ...base._errors import ArgumentError, DataError
 from ...base._sample import sample_positions
@@ -39,7 +40,9 @@ def nnetHess(net: Nnet, x: Any, y: Any, weights: Any = None) -> Floats:
     """R's ``nnetHess``: the second derivatives of a network's criterion, decay included."""
     if not isinstance(net, Nnet):
         raise ArgumentError(f"'net' must be a fitted network, not {type(net).__name__}")
-    examples = checked_examples(numeric_matrix(x), numeric_matrix(y, "y"), weights)
+    inputs = numeric_matrix(x)
+    warn_of_moved_columns(inputs.names, net._input_names)
+    examples = checked_examples(inputs, numeric_matrix(y, "y"), weights)
     shape, found = net._shape, (examples.x.shape[1], examples.y.shape[1])
     if found != (shape.inputs, shape.outputs):
         raise DataError(

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import dataclasses
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal, overload
 
 import numpy as np
 import pandas as pd
 
 from ...base._arguments import check_finite, match_option
 from ...base._call import Model, strict_keywords
+from ...base._column_order import warn_of_moved_columns
 from ...base._columns import Levels
 from ...base._errors import ArgumentError, DataError
 from ...base._max_col import largest_columns
@@ -50,6 +51,7 @@ class Nnet(Model):
     _level_codes: Ints | None = None
     _design: DesignSpec | None = None
     _hessian: Floats | None = None
+    _input_names: tuple[str, ...] | None = dataclasses.field(default=None, kw_only=True)
 
     @property
     def _shape(self) -> Shape:
@@ -94,7 +96,7 @@ class Nnet(Model):
         return self._per_case(self._residuals, self._fitted_rows, pad=False)
 
     @property
-    def Hessian(self) -> Any:
+    def Hessian(self) -> Floats | pd.DataFrame | None:
         return self._hessian
 
     @property
@@ -118,8 +120,18 @@ class Nnet(Model):
     def na_action(self) -> pd.Series | None:
         return self._rows.na_action
 
+    @overload
+    def predict(
+        self, newdata: Any = None, type: Literal["raw"] = "raw"
+    ) -> Floats | pd.DataFrame: ...
+    @overload
+    def predict(self, newdata: Any = None, *, type: Literal["class"]) -> pd.Series: ...
+    @overload
+    def predict(
+        self, newdata: Any = None, type: str = "raw"
+    ) -> Floats | pd.DataFrame | pd.Series: ...
     @strict_keywords
-    def predict(self, newdata: Any = None, type: str = "raw") -> Any:
+    def predict(self, newdata: Any = None, type: str = "raw") -> Floats | pd.DataFrame | pd.Series:
         """R's ``predict.nnet``: a matrix of outputs, or the classes as a categorical Series.
 
         After a formula, incomplete rows get NA. Among several classes, near ties are broken at
@@ -134,7 +146,7 @@ class Nnet(Model):
         outputs, rows = self._outputs_for(newdata)
         return self._per_case(outputs, rows) if type == "raw" else self._classes(outputs, rows)
 
-    def coef(self) -> Any:
+    def coef(self) -> pd.Series | pd.DataFrame:
         """R's ``coef.nnet``: the weights, named ``source->destination``."""
         inputs, hidden, outputs = self.n
         units = ["b", *(f"i{k + 1}" for k in range(inputs)), *(f"h{k + 1}" for k in range(hidden))]
@@ -150,7 +162,7 @@ class Nnet(Model):
     def _residuals_method(self) -> Floats | pd.DataFrame:
         return self._per_case(self._residuals, self._fitted_rows)
 
-    def summary(self) -> Any:
+    def summary(self) -> Nnet:
         """R's ``summary.nnet``: the same model, which prints its weights."""
         return NnetSummary(**self._fields())
 
@@ -180,6 +192,7 @@ class Nnet(Model):
         check_finite(x, "newdata", names)
         if x.shape[1] != shape.inputs:
             raise DataError(f"'newdata' has {x.shape[1]} columns, but the network {shape.inputs}")
+        warn_of_moved_columns(names, self._input_names)
         return network_outputs(shape, self._checked_weights(), x), rows
 
     def _inputs_for(self, newdata: Any) -> tuple[Floats, Any, Rows]:

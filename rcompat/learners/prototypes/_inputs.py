@@ -55,7 +55,8 @@ def check_same_columns(first: Matrix, first_name: str, second: Matrix, second_na
         raise DataError(
             f"'{first_name}' has {widths[0]} columns, but '{second_name}' has {widths[1]}"
         )
-    if first.names != second.names and set(first.names or ()) == set(second.names or ()):
+    pairs = zip(first.names or (), second.names or ())
+    if first.names != second.names and any(a != b and a in (second.names or ()) for a, b in pairs):
         warn(
             f"'{first_name}' and '{second_name}' have the same columns in different orders; as in "
             "R they are paired by position, so put them in one order",

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import math
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
 import pandas as pd
 
 from ...base._arguments import check_size, match_option, whole_number
 from ...base._call import Model, Printed, r_function
+from ...base._graphics import Graphics, Style
 from ...base._storage import result
 from ...base._types import Floats
 from ._plot import plot_grid, plot_map
@@ -28,9 +29,10 @@ class SOMGrid(Printed):
     ydim: int
     topo: str
 
-    def plot(self, type: str = "p", *, ax: Axes | None = None) -> Axes:
+    def plot(self, type: str = "p", *, ax: Axes | None = None, **graphics: Any) -> Axes:
         """R's ``plot.somgrid``: a circle for each unit, or with ``type="n"`` only the axes."""
-        return plot_grid(self, match_option(type, ("p", "n"), "type") == "p", ax)
+        show_units = match_option(type, ("p", "n"), "type") == "p"
+        return plot_grid(self, show_units, Style("plot", graphics), ax)
 
     def __str__(self) -> str:
         return grid_text(self)
@@ -46,9 +48,9 @@ class SOMModel(Model):
     grid: SOMGrid
     codes: Floats | pd.DataFrame
 
-    def plot(self, *, ax: Axes | None = None) -> Axes:
+    def plot(self, *, ax: Axes | None = None, **graphics: Unpack[Graphics]) -> Axes:
         """R's ``plot.SOM``: a star for each unit, with a ray for each column."""
-        return plot_map(self, ax)
+        return plot_map(self, Style("plot", graphics), ax)
 
     def __str__(self) -> str:
         return map_text(self)

@@ -15,7 +15,9 @@ KSVM = Learner(
     name="ksvm",
     result=ResultClass("KsvmModel", __package__, ("ksvm",), is_s4=True),
     responses=ANY_RESPONSE,
+    for_probabilities={"prob_model": True},
     predict_labels=predicting(),
+    predict_probabilities=predicting(type="probabilities"),
     predict_numbers=predicting(),
 )
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -10,9 +9,10 @@ import numpy as np
 import pandas as pd
 
 from ...base._arguments import check_finite, flag, formula_method, number, positions
+from ...base._column_order import warn_of_moved_columns
 from ...base._columns import Column, Factor, Levels, as_column, as_factor, holds_integers, is_na
 from ...base._errors import ArgumentError, DataError, RDefectWarning, warn
-from ...base._labels import label
+from ...base._named import labelled_values
 from ...base._storage import record, result
 from ...base._sums import standardise
 from ...base._table import Matrix, Table, as_table, is_table, numeric_matrix
@@ -84,7 +84,9 @@ class Columns:
         """New rows, scaled. With ``all_columns``, an NA counts even where the model never looks."""
         if self.design is None:
             inputs = _from_matrix(newdata, None, None, action, "newdata")
-            return self._checked(inputs.x), inputs.rows
+            points = self._checked(inputs.x)
+            warn_of_moved_columns(inputs.names, self.names)
+            return points, inputs.rows
         if not is_table(newdata):
             newdata = dict(zip(self.names or (), self._fitting(numeric_matrix(newdata).values).T))
         table, key = as_table(newdata, "newdata"), (self, action, all_columns)
@@ -194,9 +196,14 @@ def unscaled(values: Floats, scaling: SvmScaling | None) -> Floats:
 
 def named_weights(class_weights: Any, levels: Levels) -> tuple[list[int], list[float]]:
     """The codes of the levels that ``class_weights`` names, and their weights, in its order."""
-    if not isinstance(class_weights, Mapping | pd.Series):
+    labelled = labelled_values(class_weights, levels.labels)
+    if labelled is None and isinstance(class_weights, pd.Series):  # it may name only 0, 1, ...
+        labelled = labelled_values(class_weights.to_dict(), levels.labels)
+    if labelled is None:
         raise ArgumentError("'class_weights' must be a dict from levels to weights")
-    by_label = {label(key): weight for key, weight in class_weights.items()}
+    by_label = dict(zip(*labelled))
+    if len(by_label) < len(labelled[0]):
+        raise ArgumentError("'class_weights' names a level twice")
     for name in by_label:
         if name not in levels.labels:
             raise ArgumentError(f"'class_weights' names {name!r}, which is not a level")

@@ -1,27 +1,49 @@
 """kernlab's ``ksvm``. Its solver takes the same steps as e1071's, but poses pairs differently."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from itertools import combinations
 from typing import Any
 
 import numpy as np
 
 from ...base._arguments import flag, match_option, number, whole_number
 from ...base._call import r_function
+from ...base._collation import sorted_labels
 from ...base._columns import Factor
 from ...base._errors import ArgumentError, DataError, FitError, RDefectWarning, warn
 from ...base._sample import sample_positions
+from ...base._sums import r_sum, r_var
 from ...base._types import Floats, Ints
+from ...base.text import cat
 from ...formula import NaAction
+from ._calibration import MOST_STEPS, kernlab_totals, sigmoid_path
 from ._fitted import FittedRows
-from ._inputs import named_weights, read_inputs, scaled_points, scaled_response
+from ._inputs import (
+    SvmScaling,
+    named_weights,
+    read_inputs,
+    scaled_points,
+    scaled_response,
+    unscaled,
+)
 from ._kernlab import kernel_function
 from ._ksvm_model import KsvmModel, KsvmParameters, votes_of
-from ._machine import C_CLASSES, EPS_REGRESSION, Recipe, Training, train_classes, train_function
+from ._machine import (
+    C_CLASSES,
+    EPS_REGRESSION,
+    Recipe,
+    Training,
+    members_of,
+    train_classes,
+    train_function,
+)
 from .kernels._similarity import is_sparse
 from .kernels._solver import Effort
 
 _TYPES = {"C-svc": C_CLASSES, "eps-svr": EPS_REGRESSION}
 _NOT_BUILT = ("nu-svc", "kbb-svc", "spoc-svc", "C-bsvc", "one-svc", "eps-bsvr", "nu-svr")
+_PROBABILITY_FOLDS = 3
+_OUTLIER_DEVIATIONS = 5
 
 
 @r_function("kernlab::ksvm")
@@ -53,8 +75,7 @@ def ksvm(
     ``kernel`` is "rbfdot", "polydot" or "vanilladot", with its parameters in ``kpar``, or what the
     function of that name returns. By default ``sigma`` comes from `sigest`, and so from the seed.
     """
-    if flag(prob_model, "prob_model"):
-        raise NotImplementedError("ksvm has no 'prob_model'; svm(probability=True) has one")
+    prob_model = flag(prob_model, "prob_model")
     if is_sparse(x):
         raise DataError("'x' is sparse; svm takes a sparse matrix, but ksvm does not")
     inputs = read_inputs(x, y, formula, data, subset, na_action)
@@ -85,6 +106,13 @@ def ksvm(
         print("\n cross should be >1 no cross-validation done! \n ")
     unit = 1.0 if scaling is None else scaling.scaled_scale
     error = _validation_error(points, response, costs, recipe, folds, unit) if folds > 1 else -1.0
+    calibration: list[Any] = [None]
+    if prob_model and levels is None:
+        calibration = [_laplace_width(points, response, recipe, scaling)]
+    elif prob_model:
+        if class_weights is not None:
+            _note_weighted_sigmoids(classes)
+        calibration = _sigmoids(points, response, costs, recipe)
 
     _, starts, coefs, rho = training.machine.expansion
     numbered = levels is not None and not inputs.has_factor_response()
@@ -106,6 +134,7 @@ def ksvm(
         _numbered_classes=numbered,
         _y_scale=scaling,
         _fitted=FittedRows(inputs.rows, points) if fit else None,
+        prob_model=calibration,
     )
 
 
@@ -138,20 +167,76 @@ def _train(x: Floats, response: Any, costs: Floats, recipe: Recipe) -> Training:
     return training
 
 
+def _hold_out(
+    x: Floats, response: Any, costs: Floats, recipe: Recipe, rows: Ints, folds: int
+) -> Iterator[tuple[Ints, Ints, Floats]]:
+    """Deal out the rows. For each fold: those kept, those held out, and their decision values."""
+    # R does not pass `shrinking` on to these fits.
+    recipe = recipe._replace(effort=recipe.effort._replace(shrinking=True))
+    parts = [rows[fold::folds] for fold in range(folds)]
+    for fold, held_out in enumerate(parts):
+        kept = np.concatenate(parts[:fold] + parts[fold + 1 :])
+        machine = _train(x[kept], response[kept], costs, recipe).machine
+        yield kept, held_out, machine.decide(x[held_out])
+
+
+def _held_out_decisions(
+    x: Floats, response: Any, costs: Floats, recipe: Recipe, rows: Ints
+) -> tuple[Ints, Floats]:
+    """The rows of a probability model, fold by fold, and their decision values."""
+    if len(rows) < 2 * _PROBABILITY_FOLDS and x.shape[1] > 1:  # R cannot predict a lone row
+        raise DataError(
+            "'prob_model' needs at least six rows, and as many for each pair of classes"
+        )
+    _, held_out, decisions = zip(*_hold_out(x, response, costs, recipe, rows, _PROBABILITY_FOLDS))
+    return np.concatenate(held_out), np.concatenate(decisions).ravel()
+
+
+def _sigmoids(x: Floats, codes: Ints, costs: Floats, recipe: Recipe) -> list[dict[str, float]]:
+    """Each pair's sigmoid for its later class. Both classes are shuffled, and dealt out evenly."""
+    members, fits = members_of(codes, np.unique(codes)), []
+    if min(map(len, members)) < 2:
+        raise DataError("'prob_model' needs at least two rows of each class")
+    for pair in combinations(members, 2):
+        shuffled = np.concatenate([rows[sample_positions(len(rows))] for rows in pair])
+        rows, decisions = _held_out_decisions(x, codes, costs, recipe, shuffled)
+        path = sigmoid_path(decisions, codes[rows] == codes[pair[1][0]], kernlab_totals)
+        if len(path) >= MOST_STEPS - 1:
+            last = path[:MOST_STEPS][-1]
+            print(cat("maximum number of iterations reached", last.by_A, last.by_B), end="")
+        fits.append({"A": float(path[-1].A), "B": float(path[-1].B)})
+    return fits
+
+
+def _note_weighted_sigmoids(response: Factor) -> None:
+    labels = list(response.levels.labels)
+    if len(labels) == 2 and labels != sorted_labels(labels):
+        warn(
+            "with 'class_weights', R's probability model exchanges two classes whose levels are "
+            "not in alphabetical order; this one does not"
+        )
+
+
+def _laplace_width(x: Floats, y: Floats, recipe: Recipe, scaling: SvmScaling | None) -> float:
+    warn(
+        "as in R, a regression's 'prob_model' is the mean size of its predictions and not of "
+        "their errors; svm(probability=True) has the width of the errors as 'sigma'",
+        RDefectWarning,
+    )
+    decisions = _held_out_decisions(x, y, np.empty(0), recipe, sample_positions(len(x)))[1]
+    predicted = unscaled(decisions, scaling)
+    sizes = np.abs(predicted)
+    return r_sum(sizes[~(sizes > _OUTLIER_DEVIATIONS * np.sqrt(r_var(predicted)))]) / len(x)
+
+
 def _validation_error(
     x: Floats, response: Any, costs: Floats, recipe: Recipe, folds: int, unit: float
 ) -> float:
     """The mean of the folds' error rates, or the mean squared error in the response's units."""
-    # R does not pass `shrinking` on to these fits.
-    recipe = recipe._replace(effort=recipe.effort._replace(shrinking=True))
-    shuffled = sample_positions(len(x))
-    parts: list[Ints] = [shuffled[fold::folds] for fold in range(folds)]
-    error = 0.0
-    for fold, held_out in enumerate(parts):
-        kept = np.concatenate(parts[:fold] + parts[fold + 1 :])
-        decisions = _train(x[kept], response[kept], costs, recipe).machine.decide(x[held_out])
+    shuffled, error = sample_positions(len(x)), 0.0
+    for kept, held_out, decisions in _hold_out(x, response, costs, recipe, shuffled, folds):
         if recipe.type == EPS_REGRESSION:
-            error += unit**2 * np.sum((decisions[:, 0] - response[held_out]) ** 2) / len(x)
+            error += unit * unit * r_sum((decisions[:, 0] - response[held_out]) ** 2) / len(x)
         else:
             classes = np.unique(response[kept])
             predicted = classes[votes_of(decisions, len(classes)).argmax(axis=1)]

@@ -3,25 +3,29 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import field
 from functools import cached_property
 from itertools import combinations
-from typing import Any
+from typing import Any, Literal, overload
 
 import numpy as np
 import pandas as pd
 
 from ...base._arguments import match_option
 from ...base._columns import Levels
-from ...base._errors import ArgumentError, RDefectWarning, warn
+from ...base._errors import ArgumentError, DataError, RDefectWarning, warn
 from ...base._storage import result
+from ...base._sums import r_sum
 from ...base._types import Bools, Floats, Ints
 from ...formula import Rows
+from ._calibration import sigmoid
 from ._fitted import FittedRows, MachineModel
 from ._inputs import Columns, SvmScaling, list_text, unscaled
 from ._kernlab import KernelFunction
 from ._machine import Machine, count_votes
 from ._text import ksvm_text
 from .kernels._decision import Expansion
+from .kernels._probability import solved_shares
 
 
 def votes_of(decisions: Floats, classes: int) -> Ints:
@@ -57,7 +61,8 @@ class KsvmModel(MachineModel):
     """kernlab's class ``ksvm``.
 
     For a classifier, ``alpha``, ``coef``, ``alphaindex`` and ``xmatrix`` are lists with an item for
-    each pair of classes. As in R, ``cross`` is -1 without cross-validation.
+    each pair of classes. As in R, ``cross`` is -1 without cross-validation. ``prob_model`` lists
+    each pair's ``A`` and ``B``, or holds a regression's Laplace width, or None.
     """
 
     type: str
@@ -77,6 +82,7 @@ class KsvmModel(MachineModel):
     _numbered_classes: bool
     _y_scale: SvmScaling | None
     _fitted: FittedRows | None
+    prob_model: list[Any] = field(default_factory=lambda: [None])
 
     @property
     def nSV(self) -> int:
@@ -87,24 +93,24 @@ class KsvmModel(MachineModel):
         return np.sort(self._vector_rows) + 1
 
     @cached_property
-    def coef(self) -> Any:
+    def coef(self) -> list[Floats] | Floats:
         return self._by_pair(lambda _, weights: weights)
 
     @cached_property
-    def alpha(self) -> Any:
+    def alpha(self) -> list[Floats] | Floats:
         return self._by_pair(lambda _, weights: np.abs(weights) if self._levels else weights)
 
     @cached_property
-    def alphaindex(self) -> Any:
+    def alphaindex(self) -> list[Ints] | Ints:
         return self._by_pair(lambda vectors, _: self._vector_rows[vectors] + 1)
 
     @cached_property
-    def xmatrix(self) -> Any:
+    def xmatrix(self) -> list[Floats | pd.DataFrame] | Floats | pd.DataFrame:
         index = self._rows.index.take(self._vector_rows)
         return self._by_pair(lambda at, _: self._columns.labelled(self._vectors[at], index[at]))
 
     @property
-    def ymatrix(self) -> Any:
+    def ymatrix(self) -> Floats | Ints:
         """The response: scaled, or as its levels' numbers, or as the numbers that it was."""
         if self._levels is None:
             return self._response.copy()
@@ -160,17 +166,27 @@ class KsvmModel(MachineModel):
         if known is None or known.decisions is None:
             return None
         if self._levels is None:
-            return float(np.mean((known.decisions[:, 0] - self._response) ** 2))
+            return r_sum((known.decisions[:, 0] - self._response) ** 2) / len(self._response)
         return float(1 - np.mean(self._winners(known.decisions) == self._response))
 
-    def predict(self, newdata: Any = None, type: str = "response") -> Any:
+    @overload
+    def predict(self, newdata: Any = None, type: Literal["response"] = "response") -> pd.Series: ...
+    @overload
+    def predict(self, newdata: Any, type: Literal["probabilities"]) -> pd.DataFrame: ...
+    @overload
+    def predict(self, newdata: Any, type: str) -> pd.Series | pd.DataFrame | Floats | Ints: ...
+    def predict(
+        self, newdata: Any = None, type: str = "response"
+    ) -> pd.Series | pd.DataFrame | Floats | Ints | None:
         """kernlab's ``predict``: a Series or, for a classifier's "decision" and "votes", an array.
 
         As in R, votes have a row for each class. Rows with an NA in a predictor are dropped.
         """
         type = match_option(type, ["response", "probabilities", "votes", "decision"], "type")
-        if type == "probabilities":
-            raise ArgumentError("the model has no probability model")
+        if type == "probabilities" and self.prob_model[0] is None:
+            raise ArgumentError("the model has no probability model; fit it with prob_model=True")
+        if type == "probabilities" and self._levels is None:
+            raise ArgumentError("only a classifier predicts probabilities")
         if newdata is None:
             if type != "response" or self._fitted is None:
                 raise ArgumentError("'newdata' is needed, as the model does not hold these values")
@@ -179,6 +195,9 @@ class KsvmModel(MachineModel):
         decisions = self._machine().decide(points)
         if self._levels is None or type == "response":
             return self._predicted(decisions, rows, self._y_scale)
+        if type == "probabilities":
+            names = [self._levels.labels[code] for code in self._classes]
+            return rows.table(self._shares(decisions), names, pad=False)
         return decisions if type == "decision" else votes_of(decisions, self.nclass).T
 
     def __str__(self) -> str:
@@ -192,6 +211,18 @@ class KsvmModel(MachineModel):
         rho = np.ascontiguousarray(self.b, np.float64)
         expansion = Expansion(self.kernelf._similarity(), self._starts, self._coefs, rho)
         return Machine(self._vectors, expansion)
+
+    def _shares(self, decisions: Floats) -> Floats:
+        if len(self.prob_model) != decisions.shape[1]:
+            raise DataError("'prob_model' must have an item for each pair of classes")
+        if self.nclass > 3:
+            warn(
+                "as in R, ksvm mixes up the pairs when it combines the probabilities of four or "
+                "more classes; svm(probability=True) does not",
+                RDefectWarning,
+            )
+        slopes, intercepts = (np.array([pair[part] for pair in self.prob_model]) for part in "AB")
+        return solved_shares(1 - sigmoid(decisions, slopes, intercepts), self.nclass)
 
     def _winners(self, decisions: Floats) -> Ints:
         return self._classes[votes_of(decisions, self.nclass).argmax(axis=1)]
@@ -212,6 +243,6 @@ class KsvmModel(MachineModel):
             weights[members[earlier]] = self._coefs[members[earlier], later - 1]
             weights[members[later]] = self._coefs[members[later], earlier]
             vectors = np.flatnonzero(weights)
-            vectors = vectors[np.argsort(self._vector_rows[vectors])]
+            vectors = vectors[np.argsort(self._vector_rows[vectors], kind="stable")]
             described.append(describe(vectors, weights[vectors]))
         return described if self._levels else described[0]

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import field
 from functools import cached_property
 from itertools import combinations
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal, Unpack, overload
 
 import numpy as np
 import pandas as pd
@@ -15,20 +15,23 @@ from ...base._arguments import flag
 from ...base._call import Printed
 from ...base._columns import Levels
 from ...base._errors import ArgumentError, FitError, warn
+from ...base._graphics import Graphics, Style
 from ...base._storage import result
 from ...base._types import Bools, Floats, Ints
 from ...formula import NaAction, Rows, na_action_name
+from ._calibration import sigmoid
 from ._fitted import FittedRows, MachineModel
 from ._inputs import Columns, SvmScaling, list_text, unscaled
 from ._machine import ONE_CLASS, Machine, starts_of, winners
-from ._plot import plot_regions
+from ._plot import Look, plot_regions
 from ._text import svm_summary_text, svm_text
 from .kernels._decision import Expansion
-from .kernels._probability import class_probabilities, sigmoid
+from .kernels._probability import approached_shares
 from .kernels._similarity import LINEAR, Points, Similarity, is_sparse
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+    from scipy.sparse import csr_matrix
 
 EMPTY_MODEL = "the model is empty: it has no support vectors"
 
@@ -104,7 +107,7 @@ class SvmModel(MachineModel):
         return self._columns.scaling()
 
     @cached_property
-    def SV(self) -> Any:
+    def SV(self) -> Floats | pd.DataFrame | csr_matrix:
         return self._columns.labelled(self._vectors, self._rows.index.take(self.index - 1))
 
     @property
@@ -141,6 +144,42 @@ class SvmModel(MachineModel):
     def residuals(self) -> pd.Series | None:
         return self._residuals(pad=False)
 
+    @overload
+    def predict(
+        self,
+        newdata: Any = None,
+        decision_values: Literal[False] = False,
+        probability: Literal[False] = False,
+        *,
+        na_action: NaAction = ...,
+    ) -> pd.Series: ...
+    @overload
+    def predict(
+        self,
+        newdata: Any,
+        decision_values: Literal[True],
+        probability: bool = False,
+        *,
+        na_action: NaAction = ...,
+    ) -> SvmPrediction: ...
+    @overload
+    def predict(
+        self,
+        newdata: Any,
+        decision_values: bool = False,
+        *,
+        probability: Literal[True],
+        na_action: NaAction = ...,
+    ) -> SvmPrediction: ...
+    @overload
+    def predict(
+        self,
+        newdata: Any = None,
+        decision_values: bool = False,
+        probability: bool = False,
+        *,
+        na_action: NaAction = ...,
+    ) -> pd.Series | SvmPrediction | None: ...
     def predict(
         self,
         newdata: Any = None,
@@ -148,7 +187,7 @@ class SvmModel(MachineModel):
         probability: bool = False,
         *,
         na_action: NaAction = "na.omit",
-    ) -> Any:
+    ) -> pd.Series | SvmPrediction | None:
         """R's ``predict.svm``: a Series or, with either extra, an `SvmPrediction`.
 
         As in R, a row with an NA in any column of ``newdata`` is dropped, or padded under
@@ -190,19 +229,20 @@ class SvmModel(MachineModel):
         grid: int = 50,
         slice: Mapping[str, Any] | None = None,
         symbolPalette: Sequence[Any] | None = None,
-        svSymbol: str = "x",
-        dataSymbol: str = "o",
+        svSymbol: str | int = "x",
+        dataSymbol: str | int = "o",
         *,
+        color_palette: Any = None,
         ax: Axes | None = None,
+        **graphics: Unpack[Graphics],
     ) -> Axes:
         """R's ``plot.svm``: the classes over two variables, given as ``"vertical ~ horizontal"``.
 
         ``slice`` holds the other variables at given values; they default to 0, or the first level.
         """
-        markers = dataSymbol, svSymbol
-        return plot_regions(
-            self, data, formula, fill, grid, slice or {}, symbolPalette, markers, ax
-        )
+        shades = graphics.get("col") if color_palette is None else color_palette
+        look = Look(symbolPalette, shades, dataSymbol, svSymbol, Style("plot", graphics))
+        return plot_regions(self, data, formula, fill, grid, slice, look, ax)
 
     def __str__(self) -> str:
         return svm_text(self).removesuffix("\n")
@@ -253,7 +293,7 @@ class SvmModel(MachineModel):
         if self.probA is None or self.probB is None:
             warn("the machine was not trained with probability=True, so it has no probabilities")
             return None
-        return class_probabilities(sigmoid(decisions, self.probA, self.probB), self.nclasses)
+        return approached_shares(sigmoid(decisions, self.probA, self.probB), self.nclasses)
 
     def _class_names(self) -> list[str]:
         return [self._levels.labels[code - 1] if self._levels else "" for code in self.labels]

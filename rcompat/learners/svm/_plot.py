@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from ...base._arguments import flag, whole_number
 from ...base._columns import Factor, as_factor
 from ...base._errors import ArgumentError, DataError
+from ...base._graphics import Style, axes_for, colours, plain, symbol
+from ...base._named import labelled_values
 from ...base._table import Table, as_table
 from ...base._types import Floats
 from ...formula import build_frame, expand_terms
@@ -24,15 +26,24 @@ _FINEST_GRID = 2000
 _REGION_OPACITY = 0.18
 
 
+class Look(NamedTuple):
+    """The colours of the points and of the regions, the two symbols, and R's other arguments."""
+
+    palette: Any
+    shades: Any
+    data_symbol: Any
+    vector_symbol: Any
+    style: Style
+
+
 def plot_regions(
     fit: SvmModel,
     data: Any,
     formula: str | None,
     fill: bool,
     grid: int,
-    held: Mapping[str, Any],
-    palette: Sequence[Any] | None,
-    markers: tuple[str, str],
+    slice: Any,
+    look: Look,
     ax: Axes | None,
 ) -> Axes:
     import matplotlib.pyplot as plt
@@ -50,26 +61,42 @@ def plot_regions(
     else:
         observed = build_frame(fit.terms.formula, table, na_action="na.pass").response_factor()
         labels, codes = fit._levels.labels, observed.recode(fit._levels).codes
-    palette = plt.rcParams["axes.prop_cycle"].by_key()["color"] if palette is None else palette
-    colours = [palette[code % len(palette)] for code in range(len(labels))]
+    cycle = plt.rcParams["axes.prop_cycle"].by_key()["color"]
+    inks = colours(cycle if look.palette is None else look.palette, len(labels), "symbolPalette")
+    shades = inks if look.shades is None else colours(look.shades, len(labels), "color_palette")
+    markers = _marker(look.data_symbol, "dataSymbol"), _marker(look.vector_symbol, "svSymbol")
+    held = _held_values(slice)
 
-    ax = ax or plt.subplots()[1]
+    ax = axes_for(ax)
     if flag(fill, "fill"):
         size = whole_number(grid, "grid", minimum=2, maximum=_FINEST_GRID)
         ys, xs = (np.linspace(np.nanmin(values), np.nanmax(values), size) for values in (y, x))
         mesh = dict(zip(names, (axis.ravel() for axis in np.meshgrid(ys, xs, indexing="ij"))))
         regions = _regions(fit, table, mesh, held).reshape(size, size)
-        shades = ListedColormap(colours)
-        limit = len(labels) - 0.5
-        ax.pcolormesh(xs, ys, regions, cmap=shades, vmin=-0.5, vmax=limit, alpha=_REGION_OPACITY)
+        opacity = _REGION_OPACITY if look.shades is None else None
+        limits: dict[str, Any] = {"vmin": -0.5, "vmax": len(labels) - 0.5}
+        ax.pcolormesh(xs, ys, regions, cmap=ListedColormap(shades), alpha=opacity, **limits)
     supports = np.isin(np.arange(len(table)), _support_positions(fit, table))
     for marker, chosen in zip(markers, (~supports, supports)):
-        for code, colour in enumerate(colours):
+        size = 5 * look.style.pick("cex", default=1.0)
+        for code, ink in enumerate(inks):
             shown = chosen & (codes == code)
-            ax.plot(x[shown], y[shown], marker, color=colour, markerfacecolor="none", markersize=5)
-    ax.legend(handles=[Patch(color=colour, label=name) for name, colour in zip(labels, colours)])
-    ax.set(xlabel=horizontal, ylabel=vertical, title="SVM classification plot")
-    return ax
+            ax.plot(x[shown], y[shown], ls="none", color=ink, markersize=size, **marker)
+    ax.legend([Patch(color=shade) for shade in shades], list(map(plain, labels)))
+    return look.style.finish(ax, xlab=horizontal, ylab=vertical, main="SVM classification plot")
+
+
+def _marker(value: Any, name: str) -> dict[str, Any]:
+    """R draws the letter, which is hollow."""
+    return symbol(1 if isinstance(value, str) and value == "o" else value, name)
+
+
+def _held_values(slice: Any) -> dict[str, Any]:
+    if slice is None:
+        return {}
+    if (labelled := labelled_values(slice)) is None:
+        raise ArgumentError("'slice' must be a dict from variables to their values")
+    return dict(zip(*labelled))
 
 
 def _axis_names(predictors: Sequence[str], formula: str | None, table: Table) -> Sequence[str]:

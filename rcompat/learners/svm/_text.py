@@ -82,4 +82,8 @@ def ksvm_text(fit: KsvmModel) -> str:
         text += f"Training error : {label(r_round(fit.error, 6))} \n"
     if fit.cross != -1:
         text += cat("Cross validation error :", r_round(fit.cross, 6), "\n")
+    if fit.prob_model[0] is not None and fit.type == "C-svc":
+        text += "Probability model included. \n"
+    elif fit.prob_model[0] is not None:
+        text += cat("Laplace distr. width :", r_round(fit.prob_model[0], 6), "\n")
     return text

@@ -9,6 +9,7 @@ import numpy as np
 
 from ...base._random import runif
 from ...base._types import Floats, Ints
+from ._calibration import e1071_totals, sigmoid_path
 from ._machine import (
     ONE_CLASS,
     Recipe,
@@ -18,7 +19,6 @@ from ._machine import (
     train_function,
     winners,
 )
-from .kernels._probability import fit_sigmoid
 from .kernels._similarity import Points
 
 _PROBABILITY_FOLDS = 5
@@ -39,7 +39,8 @@ def sigmoids(
             else:
                 machine = train_classes(x[kept], codes[kept], pair, costs, recipe).machine
                 decisions[held_out] = machine.decide(x[held_out])[:, 0]
-        fits.append(fit_sigmoid(decisions[rows], codes[rows] == pair[0]))
+        best = sigmoid_path(decisions[rows], codes[rows] == pair[0], e1071_totals)[-1]
+        fits.append((best.A, best.B))
     slopes, intercepts = np.reshape(fits, (-1, 2)).T.copy()
     return slopes, intercepts
 
@@ -100,7 +101,7 @@ def _folds(rows: Ints, count: int) -> Iterator[tuple[Ints, Ints]]:
     jumps = (runif(n) * np.arange(n, 0, -1)).astype(np.int64)
     for place, jump in enumerate(jumps.tolist()):
         shuffled[place], shuffled[place + jump] = shuffled[place + jump], shuffled[place]
-    rows = np.array(shuffled)
+    rows = np.array(shuffled, np.int64)
     for begin, end in pairwise(fold * n // count for fold in range(count + 1)):
         if begin < end:
             yield np.concatenate([rows[:begin], rows[end:]]), rows[begin:end]

@@ -37,7 +37,6 @@ from rcompat import (
     summary,
     tidy,
 )
-from rcompat.jit._simd_exp import exp_table
 from rcompat.learners.glm.kernels import _pointwise
 from rcompat.learners.glm.kernels._logistic import linearise_logistic
 
@@ -240,7 +239,7 @@ def test_the_vector_kernel_gives_the_general_kernels_bits(n):
     general, vector = np.empty((2, 3, n))
     codes = _pointwise.LOGIT, 1.0, _pointwise.BINOMIAL
     expected, _ = _pointwise.linearise(*codes, y, np.ones(n), eta, *general)
-    assert linearise_logistic(y, eta, *vector, exp_table()) == pytest.approx(expected, rel=1e-14)
+    assert linearise_logistic(y, eta, *vector) == pytest.approx(expected, rel=1e-14)
     np.testing.assert_array_equal(vector, general)
 
 

@@ -23,9 +23,7 @@ cars = datasets.load("mtcars")
 crabs = datasets.load("crabs")
 
 
-@pytest.mark.parametrize(
-    "arguments", [{"type": "nu-svc"}, {"kernel": "laplacedot"}, {"prob_model": True}]
-)
+@pytest.mark.parametrize("arguments", [{"type": "nu-svc"}, {"kernel": "laplacedot"}])
 def test_what_is_not_built_says_so(arguments):
     with pytest.raises(NotImplementedError):
         ksvm("Species ~ .", iris, **arguments)

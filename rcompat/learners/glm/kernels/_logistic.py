@@ -15,7 +15,7 @@ _BATCH = 16 * LANES
 
 @kernel
 def linearise_logistic(
-    y: Floats, eta: Floats, mu: Floats, residuals: Floats, weights: Floats, exp_table: Floats
+    y: Floats, eta: Floats, mu: Floats, residuals: Floats, weights: Floats
 ) -> float:
     """Fill in the same bits as the general kernel, for at least `LANES` outcomes of 0 or 1.
 
@@ -31,7 +31,7 @@ def linearise_logistic(
             predictor, outcome = load(eta, row), load(y, row)
             is_extreme = abs(predictor) > LOGIT_LIMIT
             limit = select(predictor < 0.0, EPSILON, 1.0 / EPSILON)
-            odds = select(is_extreme, limit, exp(select(is_extreme, 0.0, predictor), exp_table))
+            odds = select(is_extreme, limit, exp(select(is_extreme, 0.0, predictor)))
             mean = odds / (1.0 + odds)
             slope = select(is_extreme, EPSILON, odds / ((1.0 + odds) * (1.0 + odds)))
             store(mu, row, mean)

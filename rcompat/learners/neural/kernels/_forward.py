@@ -1,8 +1,7 @@
 """The forward pass and the objective. Every sum has R's order, since a fit magnifies any change."""
 
-import math
-
 from ....base._types import Floats
+from ....jit import libm
 from ....jit._compile import inlined, inner, kernel
 from ....jit._interrupt import check_interrupt
 from ....jit._simd import LANES, load, maximum, minimum, select, splat, store
@@ -56,7 +55,7 @@ def propagate_block(network: Network, weights: Floats, block: int, vectors: int)
     incoming = Lines(weights, 0, 1 + shape.inputs)
     _start_from_biases(hidden, incoming, vectors, shape.hidden)
     add_products(hidden, inputs, _from(incoming, 1), vectors, shape.hidden, shape.inputs)
-    _squash(hidden, vectors, shape.hidden, network.exp_table)
+    _squash(hidden, vectors, shape.hidden)
 
     outputs = Lines(network.outputs, block * shape.outputs * BLOCK, BLOCK)
     outgoing = output_weights(network, weights)
@@ -67,9 +66,9 @@ def propagate_block(network: Network, weights: Floats, block: int, vectors: int)
         skipping = _from(outgoing, 1 + shape.hidden)
         add_products(outputs, inputs, skipping, vectors, shape.outputs, shape.inputs)
     if shape.criterion >= SOFTMAX:
-        _softmax(outputs, vectors, shape.outputs, network.exp_table)
+        _softmax(outputs, vectors, shape.outputs)
     elif shape.criterion != LINEAR:
-        _squash(outputs, vectors, shape.outputs, network.exp_table)
+        _squash(outputs, vectors, shape.outputs)
 
 
 @inlined
@@ -86,19 +85,19 @@ def _start_from_biases(totals: Lines, weights: Lines, vectors: int, units: int) 
 
 
 @inner
-def _squash(totals: Lines, vectors: int, units: int, exp_table: Floats) -> None:
+def _squash(totals: Lines, vectors: int, units: int) -> None:
     for unit in range(units):
         for vector in range(vectors):
             at = totals.start + unit * BLOCK + vector * LANES
             net = load(totals.values, at)
             bounded = minimum(SATURATION, maximum(-SATURATION, net))
-            logistic = 1.0 / (1.0 + exp(-bounded, exp_table))
+            logistic = 1.0 / (1.0 + exp(-bounded))
             saturated = select(net < -SATURATION, 0.0, select(net > SATURATION, 1.0, logistic))
             store(totals.values, at, saturated)
 
 
 @inner
-def _softmax(totals: Lines, vectors: int, units: int, exp_table: Floats) -> None:
+def _softmax(totals: Lines, vectors: int, units: int) -> None:
     values = totals.values
     for vector in range(vectors):
         start = totals.start + vector * LANES
@@ -106,7 +105,7 @@ def _softmax(totals: Lines, vectors: int, units: int, exp_table: Floats) -> None
         for unit in range(1, units):
             largest = maximum(load(values, start + unit * BLOCK), largest)
         for unit in range(units):
-            odds = exp(load(values, start + unit * BLOCK) - largest, exp_table)
+            odds = exp(load(values, start + unit * BLOCK) - largest)
             store(values, start + unit * BLOCK, odds)
             total += odds
         for unit in range(units):
@@ -131,7 +130,7 @@ def objective(
         propagate_block(network, weights, block, vectors)
         likelihood = _likelihood(network, criterion.targets, block, vectors) if rough else 0.0
         if likelihood > _SMALLEST_SAFE_PRODUCT:
-            loss -= math.log(likelihood)
+            loss -= libm.log(likelihood)
         else:
             loss = _add_losses(loss, network, criterion, block, cases)
         if loss + penalty > cutoff:
@@ -194,14 +193,14 @@ def _add_losses(
 
 @inlined
 def _surprise(probability: float, count: float, weight: float) -> float:
-    return -(count * math.log(probability)) if probability > 0.0 else weight * _LOSS_IF_IMPOSSIBLE
+    return -(count * libm.log(probability)) if probability > 0.0 else weight * _LOSS_IF_IMPOSSIBLE
 
 
 @inlined
 def _divergence(target: float, fitted: float) -> float:
     divergence = 0.0
     if target > 0.0:
-        divergence -= target * math.log((fitted + _ENTROPY_FLOOR) / target)
+        divergence -= target * libm.log((fitted + _ENTROPY_FLOOR) / target)
     if target < 1.0:
-        divergence -= (1.0 - target) * math.log((1.0 - fitted + _ENTROPY_FLOOR) / (1.0 - target))
+        divergence -= (1.0 - target) * libm.log((1.0 - fitted + _ENTROPY_FLOOR) / (1.0 - target))
     return divergence

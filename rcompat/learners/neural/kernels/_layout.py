@@ -14,7 +14,6 @@ from ....base._arguments import check_size
 from ....base._types import Floats, Ints
 from ....jit._compile import kernel
 from ....jit._simd import LANES, aligned_zeros, padded
-from ....jit._simd_exp import exp_table
 
 BLOCK = 10 * LANES
 LOGISTIC, LINEAR, ENTROPY, SOFTMAX, CENSORED = range(5)
@@ -61,7 +60,6 @@ class Network(NamedTuple):
     hidden: Floats  # [block, bias and hidden units, case]
     hidden_step: int  # from one block to the next; 0 if only the latest block is kept
     outputs: Floats  # [block, output, case]
-    exp_table: Floats
 
 
 class Criterion(NamedTuple):
@@ -95,7 +93,7 @@ def arrange_network(shape: Shape, x: Floats, training: bool) -> Network:
     _interleave_cases(x, inputs)
     outputs = aligned_zeros(blocks * shape.outputs * BLOCK)
     step = hidden[0].size if keep else 0
-    return Network(shape, cases, inputs, hidden.ravel(), step, outputs, exp_table())
+    return Network(shape, cases, inputs, hidden.ravel(), step, outputs)
 
 
 def arrange_criterion(y: Floats, case_weights: Floats, decay: Floats) -> Criterion:

@@ -8,7 +8,6 @@ from ....base._types import Floats, Ints
 from ....jit._compile import inlined, inner, kernel
 from ....jit._interrupt import check_interrupt
 from ....jit._simd import LANES, aligned_zeros, broadcast, load, padded, splat, store
-from ....jit._simd_exp import exp_table
 from ._similarity import (
     RADIAL,
     Points,
@@ -44,10 +43,10 @@ def decision_values(x: Points, vectors: Points, expansion: Expansion) -> Floats:
         most_columns = LANES * int(np.diff(x.indptr).max(initial=0))
         panel, columns = np.empty((most_columns, LANES)), np.empty(most_columns + 1, np.int64)
         rows, support = sparse_rows(x), sparse_rows(vectors)
-        _decide_sparse(rows, support, expansion, panel, columns, values, exp_table(), out)
+        _decide_sparse(rows, support, expansion, panel, columns, values, out)
     else:
         panel = aligned_zeros((x.shape[1], LANES))
-        _decide_dense(x, vectors, expansion, panel, values, exp_table(), out)
+        _decide_dense(x, vectors, expansion, panel, values, out)
     return out
 
 
@@ -58,7 +57,6 @@ def _decide_dense(
     expansion: Expansion,
     panel: Floats,
     values: Floats,
-    table: Floats,
     out: Floats,
 ) -> None:
     for first in range(0, len(x), LANES):
@@ -66,7 +64,7 @@ def _decide_dense(
             for column in range(len(panel)):
                 panel[column, lane] = x[first + lane, column]
         _compare_dense(panel, vectors, expansion.similarity.kind == RADIAL, values)
-        _add_up(expansion, values, table, out, first)
+        _add_up(expansion, values, out, first)
 
 
 @inlined
@@ -103,7 +101,6 @@ def _decide_sparse(
     panel: Floats,
     columns: Ints,
     values: Floats,
-    table: Floats,
     out: Floats,
 ) -> None:
     radial = expansion.similarity.kind == RADIAL
@@ -112,7 +109,7 @@ def _decide_sparse(
         _merge_rows(x, first, min(LANES, len(out) - first), cursors, panel, columns)
         for vector in range(len(vectors.starts) - 1):
             store(values, vector * LANES, _compare_sparse(panel, columns, vectors, vector, radial))
-        _add_up(expansion, values, table, out, first)
+        _add_up(expansion, values, out, first)
 
 
 @inner
@@ -159,11 +156,11 @@ def _compare_sparse(
 
 
 @inner
-def _add_up(expansion: Expansion, values: Floats, table: Floats, out: Floats, first: int) -> None:
+def _add_up(expansion: Expansion, values: Floats, out: Floats, first: int) -> None:
     """From the distances or products of one vector of points to their rows of ``out``."""
     check_interrupt()
     similarity, starts, coefs, rho = expansion
-    apply_similarity(similarity, values, len(coefs) * LANES, table)
+    apply_similarity(similarity, values, len(coefs) * LANES)
     others, pair = coefs.shape[1], 0
     for earlier in range(others):
         for later in range(earlier + 1, others + 1):

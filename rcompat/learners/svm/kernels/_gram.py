@@ -18,7 +18,6 @@ from ....base._types import Floats, Ints
 from ....jit._compile import inlined, inner
 from ....jit._interrupt import check_interrupt
 from ....jit._simd import LANES, aligned_zeros, broadcast, load, padded, splat, store
-from ....jit._simd_exp import exp_table
 from ._similarity import (
     NO_SPARSE_ROWS,
     RADIAL,
@@ -56,7 +55,6 @@ class Source(NamedTuple):
     unpacked: Floats
     values: Floats
     similarity: Similarity
-    table: Floats
 
 
 class Cache(NamedTuple):
@@ -79,7 +77,7 @@ def new_source(x: Points, similarity: Similarity) -> Source:
     panels = aligned_zeros(
         ((room + padded(count // 2, _PANEL)) // _PANEL, dense.shape[1] + 1, _PANEL)
     )
-    return Source(dense, sparse, panels, unpacked, np.zeros(room), similarity, exp_table())
+    return Source(dense, sparse, panels, unpacked, np.zeros(room), similarity)
 
 
 def new_cache(points: int, variables: int, megabytes: float) -> Cache:
@@ -103,7 +101,7 @@ def prepare(source: Source, cache: Cache) -> None:
     for point in range(count):
         radial = source.similarity.kind == RADIAL
         source.values[point] = 0.0 if radial else source.panels[point // _PANEL, -1, point % _PANEL]
-    apply_similarity(source.similarity, source.values, count, source.table)
+    apply_similarity(source.similarity, source.values, count)
 
 
 @inlined
@@ -225,7 +223,7 @@ def _compare(source: Source, point: int, first_panel: int, point_at: Ints, count
             last_column = (first_panel + at // _PANEL + 1) * panels.shape[1] - 1
             norms = load(panels, last_column * _PANEL + at % _PANEL)
             store(values, at, (own_norm + norms) - 2.0 * load(values, at))
-    apply_similarity(source.similarity, values, count, source.table)
+    apply_similarity(source.similarity, values, count)
 
 
 @inlined

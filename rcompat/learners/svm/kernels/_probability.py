@@ -1,150 +1,194 @@
-"""From decision values to class probabilities.
+"""The terms of a sigmoid's likelihood, and class probabilities from those of pairs.
 
-Each pair of classes gets Platt's sigmoid, fitted as in Lin, Lin and Weng, "A note on Platt's
-probabilistic outputs for support vector machines" (2007). Pairs are combined by the second method
-of Wu, Lin and Weng, "Probability estimates for multi-class classification by pairwise coupling"
-(2004). Both stop early, and R's results are those of the early stop.
+If class i beats class j with probability r_ij, then the class probabilities p should have
+r_ji p_i = r_ij p_j. Wu, Lin and Weng (2004, "Probability estimates for multi-class classification
+by pairwise coupling", second method) minimise the squared misfit p'Qp where p sums to 1. At the
+minimum all elements of Qp are equal. kernlab solves those equations; e1071 approaches the solution
+one class at a time and stops early, so equal bits dictate its stopping rule and its order of
+operations, which are those of Chang and Lin's LIBSVM.
 """
 
-import math
+from typing import Any
 
 import numpy as np
 
-from ....base._types import Bools, Floats
-from ....jit._compile import inner, kernel
+from ....base._types import Floats
+from ....jit import libm
+from ....jit._compile import inlined, inner, kernel
 from ....jit._interrupt import check_interrupt
+from ....jit._simd import LANES, any_lane, load, maximum, padded, select, splat, store
 
-_NEWTON_STEPS = 100
-_FLAT_GRADIENT = 1e-5
-_SHORTEST_STEP = 1e-10
-_SUFFICIENT_DECREASE = 1e-4
-_RIDGE = 1e-12
 _LEAST_PROBABILITY = 1e-7
+_IMBALANCE_ALLOWED = 0.005  # over all classes
+_USUAL_SWEEP_LIMIT = 100
 
 
-def fit_sigmoid(decisions: Floats, positive: Bools, ridge: float = _RIDGE) -> tuple[float, float]:
-    """A and B such that the positive class has probability 1 / (1 + exp(A d + B))."""
-    positives = int(positive.sum())
-    negatives = len(positive) - positives
-    targets = np.where(positive, (positives + 1) / (positives + 2), 1 / (negatives + 2))
-    return _newton(decisions, targets, math.log((negatives + 1) / (positives + 1)), ridge)
+@kernel
+def likelihood_terms(decisions: Floats, targets: Floats, slope: float, intercept: float) -> Floats:
+    """A column for each point: its loss, and the derivatives by A, B, AA, AB and BB."""
+    terms = np.empty((6, len(decisions)))
+    for point, decision in enumerate(decisions):
+        logit, target = decision * slope + intercept, targets[point]
+        # The odds of the rarer outcome cannot overflow.
+        odds = libm.exp(-abs(logit))
+        rarer, likelier = odds / (1.0 + odds), 1.0 / (1.0 + odds)
+        miss, variance = target - (rarer if logit >= 0 else likelier), rarer * likelier
+        terms[0, point] = (target if logit >= 0 else target - 1) * logit + libm.log(1 + odds)
+        terms[1, point], terms[2, point] = decision * miss, miss
+        terms[3, point] = decision * decision * variance
+        terms[4, point], terms[5, point] = decision * variance, variance
+    return terms
 
 
-def sigmoid(decisions: Floats, slopes: Floats, intercepts: Floats) -> Floats:
-    """The probability of the positive class, for a column of decision values for each pair."""
-    logits = decisions * slopes + intercepts
-    odds = np.exp(-np.abs(logits))
-    return np.where(logits >= 0, odds, 1.0) / (1.0 + odds)
+@kernel
+def running_totals(starts: Floats, terms: Floats) -> Floats:
+    """Each row's sum in doubles, from its start and from left to right."""
+    totals = np.empty(len(terms))
+    for row, total in enumerate(starts):
+        for point in range(terms.shape[1]):
+            total += terms[row, point]
+        totals[row] = total
+    return totals
 
 
-def class_probabilities(pairwise: Floats, classes: int) -> Floats:
-    """Probabilities by class, from those of each pair's earlier class."""
+def approached_shares(pairwise: Floats, classes: int) -> Floats:
+    """e1071's probabilities by class, from those of each pair's earlier class."""
     pairwise = pairwise.clip(_LEAST_PROBABILITY, 1 - _LEAST_PROBABILITY)
     if classes == 2:
         return np.hstack([pairwise, 1 - pairwise])
-    shares = np.full((len(pairwise), classes), 1 / classes)
-    _couple(pairwise, np.empty((classes, classes)), np.empty(classes), shares)
+    # Each lane is one point. Spare lanes hold even odds, which are balanced from the start.
+    wins = np.full((padded(len(pairwise)), pairwise.shape[1]), 0.5)
+    wins[: len(pairwise)] = pairwise
+    blocks = wins.reshape(-1, LANES, wins.shape[1]).transpose(0, 2, 1).copy()
+    shares = np.full((len(blocks), classes, LANES), 1 / classes)
+    _balance(blocks, shares, np.zeros((classes, classes, LANES)), np.empty((classes, LANES)))
+    return shares.transpose(0, 2, 1).reshape(-1, classes)[: len(pairwise)]
+
+
+@inlined
+def _cell(table: Floats, row: int, column: int) -> Any:
+    return load(table, (row * len(table) + column) * LANES)
+
+
+@kernel
+def _balance(wins: Floats, shares: Floats, misfit: Floats, strains: Floats) -> None:
+    """``misfit`` is room for Q, and ``strains`` for Qp."""
+    classes = len(misfit)
+    for block in range(len(wins)):
+        check_interrupt()
+        _pose(wins[block], misfit)
+        for _ in range(max(_USUAL_SWEEP_LIMIT, classes)):
+            mean, imbalance = _measure(misfit, shares[block], strains)
+            moving = ~(imbalance < _IMBALANCE_ALLOWED / classes)
+            if not any_lane(moving):
+                break
+            for own in range(classes):
+                mean = _relieve(misfit, shares[block], strains, own, mean, moving)
+
+
+@inner
+def _pose(wins: Floats, misfit: Floats) -> None:
+    """Q_ii is the sum of r_ji squared, and Q_ij is -r_ij r_ji."""
+    classes = len(misfit)
+    for own in range(classes):
+        squares = splat(0.0)
+        for other in range(classes):
+            if other != own:
+                earlier, later = min(own, other), max(own, other)
+                pair = earlier * (2 * classes - earlier - 3) // 2 + later - 1
+                won = load(wins, pair * LANES)
+                beaten = won if other < own else 1.0 - won
+                squares += beaten * beaten
+                store(misfit, (own * classes + other) * LANES, -won * (1.0 - won))
+        store(misfit, (own * classes + own) * LANES, squares)
+
+
+@inlined
+def _measure(misfit: Floats, shares: Floats, strains: Floats) -> tuple[Any, Any]:
+    """Fill in Qp. Gives its mean under p, and its greatest distance from that mean."""
+    mean = imbalance = splat(0.0)
+    for own in range(len(misfit)):
+        strain = splat(0.0)
+        for other in range(len(misfit)):
+            strain += _cell(misfit, own, other) * load(shares, other * LANES)
+        store(strains, own * LANES, strain)
+        mean += load(shares, own * LANES) * strain
+    for own in range(len(misfit)):
+        imbalance = maximum(abs(load(strains, own * LANES) - mean), imbalance)
+    return mean, imbalance
+
+
+@inlined
+def _relieve(
+    misfit: Floats, shares: Floats, strains: Floats, own: int, mean: Any, moving: Any
+) -> Any:
+    """Bring one class's strain to the mean, and the shares' sum back to 1. Gives the new mean."""
+    strain, stiffness = load(strains, own * LANES), _cell(misfit, own, own)
+    # Adding 0 and dividing by 1 leave a balanced point exactly where it is.
+    gain = select(moving, (mean - strain) / stiffness, 0.0)
+    total = 1.0 + gain
+    store(shares, own * LANES, load(shares, own * LANES) + gain)
+    for other in range(len(misfit)):
+        at = other * LANES
+        store(shares, at, load(shares, at) / total)
+        store(strains, at, (load(strains, at) + gain * _cell(misfit, own, other)) / total)
+    return (mean + gain * (gain * stiffness + 2.0 * strain)) / total / total
+
+
+@kernel
+def solved_shares(pairwise: Floats, classes: int) -> Floats:
+    """kernlab's probabilities by class, from those of each pair's earlier class."""
+    shares = np.empty((len(pairwise), classes))
+    # The equations Qp + c = 0 and sum(p) = 1, with their right side as the last column.
+    system = np.empty((classes + 1, classes + 2))
+    for point in range(len(pairwise)):
+        check_interrupt()
+        _pose_as_kernlab(pairwise[point], system)
+        _eliminate(system)
+        total = 0.0
+        for own in range(classes):
+            total += system[own, -1]
+        for own in range(classes):
+            shares[point, own] = system[own, -1] / total
     return shares
 
 
 @inner
-def _cross_entropy(decisions: Floats, targets: Floats, slope: float, intercept: float) -> float:
-    total = 0.0
-    for row in range(len(decisions)):
-        logit = decisions[row] * slope + intercept
-        weight = targets[row] if logit >= 0 else targets[row] - 1
-        total += weight * logit + math.log(1 + math.exp(-abs(logit)))
-    return total
-
-
-@kernel
-def _newton(
-    decisions: Floats, targets: Floats, intercept: float, ridge: float
-) -> tuple[float, float]:
-    slope = 0.0
-    loss = _cross_entropy(decisions, targets, slope, intercept)
-    for _ in range(_NEWTON_STEPS):
-        by_slope = by_intercept = mixed = 0.0
-        slope_curvature = intercept_curvature = ridge
-        for row in range(len(decisions)):
-            decision = decisions[row]
-            logit = decision * slope + intercept
-            odds = math.exp(-abs(logit))
-            rarer, likelier = odds / (1.0 + odds), 1.0 / (1.0 + odds)
-            variance, miss = rarer * likelier, targets[row] - (rarer if logit >= 0 else likelier)
-            slope_curvature += decision * decision * variance
-            intercept_curvature += variance
-            mixed += decision * variance
-            by_slope += decision * miss
-            by_intercept += miss
-        if abs(by_slope) < _FLAT_GRADIENT and abs(by_intercept) < _FLAT_GRADIENT:
-            break
-        determinant = slope_curvature * intercept_curvature - mixed * mixed
-        slope_step = (mixed * by_intercept - intercept_curvature * by_slope) / determinant
-        intercept_step = (mixed * by_slope - slope_curvature * by_intercept) / determinant
-        descent = by_slope * slope_step + by_intercept * intercept_step
-        length = 1.0
-        while True:
-            tried = slope + length * slope_step, intercept + length * intercept_step
-            tried_loss = _cross_entropy(decisions, targets, *tried)
-            if tried_loss < loss + _SUFFICIENT_DECREASE * length * descent:
-                break
-            length /= 2
-            if length < _SHORTEST_STEP:
-                return slope, intercept
-        (slope, intercept), loss = tried, tried_loss
-    return slope, intercept
-
-
-@kernel
-def _couple(pairwise: Floats, form: Floats, gradient: Floats, shares: Floats) -> None:
-    """Minimise each row's quadratic form over the simplex, one class at a time."""
-    classes = len(form)
-    for row in range(len(pairwise)):
-        check_interrupt()
-        _fill_form(pairwise[row], form)
-        for _ in range(max(100, classes)):
-            if not _sweep(form, gradient, shares[row]):
-                break
+def _pose_as_kernlab(wins: Floats, system: Floats) -> None:
+    """kernlab fills both triangles by columns, which from four classes on mixes up the upper."""
+    classes = len(system) - 1
+    for own in range(classes):
+        system[own, own], system[own, classes], system[own, -1] = 0.0, 1.0, 0.0
+        system[classes, own] = 1.0
+    system[classes, classes], system[classes, -1] = 0.0, 1.0
+    above = below = 0
+    for column in range(classes):
+        for row in range(classes):
+            if row == column:
+                continue
+            won = wins[above if row < column else below]
+            above, below = above + (row < column), below + (row > column)
+            beaten = won if row < column else 1 - won
+            system[column, column] += beaten * beaten
+            system[row, column] = -won * (1 - won)
 
 
 @inner
-def _fill_form(pairwise: Floats, form: Floats) -> None:
-    for place in range(len(form)):
-        form[place, place] = 0.0
-    pair = 0
-    for earlier in range(len(form)):
-        for later in range(earlier + 1, len(form)):
-            won, lost = pairwise[pair], 1 - pairwise[pair]
-            form[earlier, earlier] += lost * lost
-            form[later, later] += won * won
-            form[earlier, later] = form[later, earlier] = -won * lost
-            pair += 1
-
-
-@inner
-def _sweep(form: Floats, gradient: Floats, shares: Floats) -> bool:
-    """Improve each class's share in turn, unless the gradient is level already."""
-    classes = len(form)
-    level = 0.0
-    for place in range(classes):
-        gradient[place] = 0.0
-        for other in range(classes):
-            gradient[place] += form[place, other] * shares[other]
-        level += shares[place] * gradient[place]
-    unevenness = 0.0
-    for place in range(classes):
-        unevenness = max(unevenness, abs(gradient[place] - level))
-    if unevenness < 0.005 / classes:
-        return False
-    for place in range(classes):
-        change = (level - gradient[place]) / form[place, place]
-        total = 1 + change
-        shares[place] += change
-        level = (
-            (level + change * (change * form[place, place] + 2 * gradient[place])) / total / total
-        )
-        for other in range(classes):
-            gradient[other] = (gradient[other] + change * form[place, other]) / total
-            shares[other] /= total
-    return True
+def _eliminate(system: Floats) -> None:
+    """Gauss and Jordan's elimination with row exchanges; the last column becomes the solution."""
+    size = len(system)
+    for step in range(size):
+        largest = step
+        for row in range(step + 1, size):
+            if abs(system[row, step]) > abs(system[largest, step]):
+                largest = row
+        pivot = system[largest, step]
+        for column in range(step, size + 1):
+            lead = system[largest, column]
+            system[largest, column] = system[step, column]
+            system[step, column] = lead / pivot
+        for row in range(size):
+            if row != step:
+                factor = system[row, step]
+                for column in range(step, size + 1):
+                    system[row, column] -= factor * system[step, column]

@@ -1,11 +1,11 @@
 """The kernel functions, and the two layouts of data that they are evaluated on."""
 
-import math
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
 from ....base._types import Floats, Ints
+from ....jit import libm
 from ....jit._compile import inlined, inner
 from ....jit._simd import LANES, load, splat, store
 from ....jit._simd_exp import exp
@@ -45,18 +45,18 @@ def sparse_rows(x: Points) -> SparseRows:
 
 
 @inner
-def apply_similarity(similarity: Similarity, values: Floats, count: int, table: Floats) -> None:
+def apply_similarity(similarity: Similarity, values: Floats, count: int) -> None:
     """Turn squared distances (radial) or inner products (all others) into kernel values."""
     kind, gamma, coef0, degree = similarity
     if kind == RADIAL:
         for at in range(0, count, LANES):
-            store(values, at, exp(-gamma * load(values, at), table))
+            store(values, at, exp(-gamma * load(values, at)))
     elif kind == POLYNOMIAL:
         for at in range(0, count, LANES):
             store(values, at, _by_squaring(gamma * load(values, at) + coef0, degree))
     elif kind == SIGMOID:
         for at in range(count):
-            values[at] = math.tanh(gamma * values[at] + coef0)
+            values[at] = libm.tanh(gamma * values[at] + coef0)
 
 
 @inlined
