@@ -18,7 +18,7 @@ from ._errors import ArgumentError
 #: The default comes first.
 _OPTIONS = {
     "collation": ("ICU", "C"),
-    "blas": ("installed", "reference"),
+    "blas": ("openblas", "openblas-avx512", "reference", "installed"),
     "sample_kind": ("Rejection", "Rounding"),
 }
 

@@ -1,5 +1,6 @@
 """The two BLAS steps behind R's orthogonal polynomials, whose last bits depend on R's BLAS."""
 
+import functools
 import math
 from collections.abc import Callable
 from typing import NamedTuple
@@ -9,6 +10,7 @@ import numpy as np
 from ..base._arguments import match_option
 from ..base._settings import blas_choice, change_setting
 from ..base._types import Floats
+from . import _openblas
 
 # The reference BLAS rescales what is above this before it squares it.
 _LARGE, _SHRINK = 2.0**486, 2.0**-538
@@ -52,23 +54,27 @@ def _installed_reflect(columns: Floats, reflector: Floats) -> None:
 
 
 _OPTIONS = {
+    "openblas": Blas(_openblas.norm, functools.partial(_openblas.reflect, avx512=False)),
+    "openblas-avx512": Blas(_openblas.norm, functools.partial(_openblas.reflect, avx512=True)),
     "reference": Blas(_reference_norm, _reference_reflect),
     "installed": Blas(_installed_norm, _installed_reflect),
 }
 
 
 def set_blas(which: str) -> None:
-    """Choose whose rounding ``poly()`` and the contrasts of ordered factors have.
+    """Choose whose rounding ``poly()``, ``ns()`` and the contrasts of ordered factors have.
 
-    The two kinds differ by 6e-15 at ten levels, which matters only to fits that magnify rounding,
-    such as nnet's. The choice lasts, and reaches workers.
+    R computes these with its BLAS. The kinds differ by 6e-15 at ten levels, which matters only to
+    fits that magnify rounding, such as nnet's. ``parity doctor`` says which kind your R has. The
+    choice lasts, and reaches workers.
 
     Parameters
     ----------
     which
-        ``"installed"``, the default, uses SciPy's BLAS, normally OpenBLAS, and so gives the bits
-        that an R with OpenBLAS, such as conda's, has on this processor. ``"reference"`` gives the
-        bits of an R that uses the reference BLAS, on every processor.
+        ``"openblas"``, the default, is OpenBLAS on a processor with AVX2; ``"openblas-avx512"`` is
+        conda-forge's OpenBLAS on one with AVX-512; ``"reference"`` is the BLAS that comes with R.
+        These three give the same bits on every platform. ``"installed"`` uses SciPy's BLAS, whose
+        bits depend on the machine.
     """
     change_setting("blas", match_option(which, _OPTIONS, "which"), "which")
 
