@@ -4,6 +4,7 @@ import platform
 
 import rcompat
 
+from ._arithmetic import arithmetic_of_live_r
 from ._bench._learners import LEARNERS, TALK_LEARNERS
 from ._errors import RUnavailableError
 from ._r._session import r_session
@@ -33,6 +34,9 @@ def diagnose() -> tuple[list[str], bool]:
     found["Pima data"] = "in mlbench" if has_pima else "not in any mlbench here (see --pima)"
     ready = not any(learner.package in missing for learner in TALK_LEARNERS.values())
     advice = [package_fix(missing)] if missing else []
+    arithmetic = arithmetic_of_live_r()
+    found |= arithmetic.described()
+    advice += [arithmetic.cause() or "This R rounds as the reference does."]
     advice += ["R is ready for the default benchmark."] if ready else []
     return [*_aligned(found), "", *advice], ready
 

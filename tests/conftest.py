@@ -56,10 +56,9 @@ def why_r_is_unavailable():
 
 @functools.cache
 def blas_of_live_r():
-    from tests.parity.support import r_eval
+    from parity._arithmetic import arithmetic_of_live_r
 
-    is_openblas = r_eval('grepl("openblas", extSoftVersion()[["BLAS"]])')["values"][0]
-    return "installed" if is_openblas else "reference"
+    return arithmetic_of_live_r().blas_kind() or "installed"
 
 
 @pytest.fixture(autouse=True)
