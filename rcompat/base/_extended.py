@@ -91,7 +91,7 @@ def _normalised(sign: float, digits: Word, exponent: int) -> Extended:
 
 
 @inlined
-def _rounded(sign: float, high: Word, low: Word, exponent: int) -> Extended:
+def _rounded(sign: float, high: Word, low: Word, exponent: Any) -> Extended:
     """The number nearest to 128 digits, of which the top one is set."""
     if exponent < _LEAST_EXPONENT:
         return _subnormal(sign, high, low, exponent)

@@ -1,7 +1,10 @@
 """R's logarithms and ``exp``. NumPy's vectorised ones differ from them in the last bit."""
 
+# Without its stubs, pandas is Any to mypy, and would seem to match every call.
+# mypy: disable-error-code="overload-cannot-match"
+
 from collections.abc import Callable, Mapping
-from typing import Any, Protocol, overload
+from typing import Any, Protocol, cast, overload
 
 import numpy as np
 import pandas as pd
@@ -49,11 +52,11 @@ def _like(x: Any, rule: Callable[[Floats], Floats]) -> Any:
 
 
 @overload
+def log(x: float, base: float | None = None) -> float: ...
+@overload
 def log(x: pd.DataFrame, base: float | None = None) -> pd.DataFrame: ...
 @overload
 def log(x: pd.Series, base: ArrayLike | None = None) -> pd.Series: ...
-@overload
-def log(x: float, base: float | None = None) -> float: ...
 @overload
 def log(x: ArrayLike, base: ArrayLike | None = None) -> Floats: ...
 @r_function("base::log")
@@ -83,17 +86,17 @@ class Elementwise(Protocol):
     """A function whose result has the shape and the labels of its argument."""
 
     @overload
+    def __call__(self, x: float) -> float: ...
+    @overload
     def __call__(self, x: pd.DataFrame) -> pd.DataFrame: ...
     @overload
     def __call__(self, x: pd.Series) -> pd.Series: ...
-    @overload
-    def __call__(self, x: float) -> float: ...
     @overload
     def __call__(self, x: ArrayLike) -> Floats: ...
 
 
 def _elementwise(function: Callable[[Any], Any]) -> Elementwise:
-    return r_function(f"base::{function.__name__}")(function)
+    return cast(Elementwise, r_function(f"base::{function.__name__}")(function))
 
 
 @_elementwise

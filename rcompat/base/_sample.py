@@ -1,5 +1,8 @@
 """R's ``sample``. Weighted draws from many items use Walker's (1977) alias method."""
 
+# Without its stubs, pandas is Any to mypy, and would seem to match every call.
+# mypy: disable-error-code="overload-cannot-match"
+
 import numbers
 from collections.abc import Mapping
 from typing import Any, overload

@@ -4,7 +4,7 @@ import math
 import numbers
 import sys
 from collections.abc import Sized
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -45,9 +45,7 @@ def seq(
         Of integers if the values are whole and no float was given as ``by`` or beside a length.
     """
     if from_ is not None and all(other is None for other in (to, by, length_out, along_with)):
-        if isinstance(from_, Sized) and not (np.shape(from_) == (1,) and _is_number(*from_)):  # type: ignore[misc]
-            return seq_len(len(from_))
-        from_, to = 1, np.ravel(from_)[0]  # type: ignore[arg-type]
+        return _of_one_argument(from_)
     start, end, step = (
         None if value is None else number(value, name)
         for name, value in (("from_", from_), ("to", to), ("by", by))
@@ -86,8 +84,14 @@ def seq_len(length_out: int) -> Ints:
     return np.arange(1, count + 1, dtype=np.int64)
 
 
-def _is_number(value: Any) -> bool:
-    return isinstance(value, numbers.Real) and not isinstance(value, bool)
+def _of_one_argument(x: Any) -> Floats | Ints:
+    """A vector of one number counts as that number."""
+    if not isinstance(x, Sized) or getattr(x, "ndim", 1) == 0:
+        return seq(1, x)
+    items: Any = x
+    only = next(iter(items)) if len(x) == 1 and getattr(x, "ndim", 1) == 1 else None
+    is_number = isinstance(only, numbers.Real) and not isinstance(only, bool)
+    return seq(1, cast(float, only)) if is_number else seq_len(len(x))
 
 
 def _steps(count: float) -> Floats:

@@ -1,5 +1,8 @@
 """R's everyday functions on vectors and matrices, for the lines of a script around the fit."""
 
+# Without its stubs, pandas is Any to mypy, and would seem to match every call.
+# mypy: disable-error-code="overload-cannot-match"
+
 import math
 from collections.abc import Mapping, Sequence
 from typing import Any, overload
