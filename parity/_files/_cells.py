@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping, Sequence, Set
+from collections.abc import Callable, Mapping, Sequence, Set
 from typing import Any
 
 import numpy as np
@@ -59,11 +59,12 @@ def typed_column(
     mark: str,
     is_factor: bool,
     notes: list[str],
+    parse: Callable[[str], float],
 ) -> Any:
     missing = _ALWAYS_MISSING | missing
     present = [cell for cell in dict.fromkeys(cells) if cell not in missing]
     numbers = {
-        cell: float(cell.replace(mark, ".").replace("−", "-"))
+        cell: parse(cell.replace(mark, ".").replace("−", "-"))
         for cell in present
         if _NUMBER[mark].fullmatch(cell)
     }

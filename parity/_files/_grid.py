@@ -37,7 +37,9 @@ def find_table(lines: list[Line], notes: list[str]) -> tuple[list[str], list[Lin
         raise InputError("the file is empty")
     fullest = max(line.filled for line in lines)
     if fullest < 2:
-        raise InputError("the table has one column; separate columns by comma, semicolon or tab")
+        raise InputError(
+            "the table has one column; separate columns by comma, semicolon, tab or space"
+        )
     start = next(place for place, line in enumerate(lines) if line.filled > 1)
     header, body = lines[start], lines[start + 1 :]
     if start:

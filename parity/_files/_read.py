@@ -1,31 +1,33 @@
 """One table from a file of any supported format."""
 
-import csv
-import io
-import warnings
+import bz2
+import gzip
+import lzma
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from rcompat import factor
-from rcompat.base._labels import label
+from rcompat import FormulaError, factor
+from rcompat.base import label, read_number
 
 from .._bench._prepare import columns_in_use
 from .._errors import InputError
 from ._cells import decimal_mark, typed_column
 from ._grid import Line, find_table, tidy
+from ._text import split_text
+from ._typed import SPSS_AND_SAS_SUFFIXES, InUse, choose, r_frame, spss_or_sas_frame, stata_frame
 
-_SEPARATORS = (",", ";", "\t", "|")
-_LINES_THAT_SHOW_THE_SEPARATOR = 200
-_TEXT_SUFFIXES = (".csv", ".tsv", ".tab", ".txt")
+_OPENERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
+_TEXT_SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".dat")
 
 
 @dataclass(frozen=True)
 class FileTable:
+    name: str
     frame: pd.DataFrame
     notes: list[str]
 
@@ -41,9 +43,9 @@ def read_table(
     decimal: str | None = None,
 ) -> FileTable:
     """The columns that the formula uses are typed and checked; the others only keep their place."""
-    content = _content(path, sheet, encoding)
-    missing = {tidy(text) for text in na}
     notes: list[str] = []
+    content = _content(path, sheet, encoding, lambda names: columns_in_use(formula, names), notes)
+    missing, title = {tidy(text) for text in na}, _unpacked_name(path).stem
     if isinstance(content, pd.DataFrame):
         names = list(map(str, content.columns))
         used, factors = _used(names, formula, factors)
@@ -55,7 +57,7 @@ def read_table(
                 )
             if name in factors:
                 frame[name] = factor(frame[name])
-        return FileTable(frame, notes)
+        return FileTable(title, frame, notes)
 
     lines, separator = content
     names, body = find_table(lines, notes)
@@ -66,10 +68,12 @@ def read_table(
         {name: cells[name] for name in used if name not in factors}, separator
     )
     columns: dict[str, Any] = dict(cells)
+    parse: Callable[[str], float] = read_number if separator else float  # a sheet holds doubles
     for name in used:
-        column = typed_column(name, cells[name], numbers, missing, mark, name in factors, notes)
-        columns[name] = column
-    return FileTable(pd.DataFrame(columns), notes)
+        columns[name] = typed_column(
+            name, cells[name], numbers, missing, mark, name in factors, notes, parse
+        )
+    return FileTable(title, pd.DataFrame(columns), notes)
 
 
 def _used(names: list[str], formula: str, factors: Sequence[str]) -> tuple[list[str], list[str]]:
@@ -86,24 +90,29 @@ def _used(names: list[str], formula: str, factors: Sequence[str]) -> tuple[list[
 
 
 def _content(
-    path: Path, sheet: str | None, encoding: str | None
+    path: Path, sheet: str | None, encoding: str | None, in_use: InUse, notes: list[str]
 ) -> pd.DataFrame | tuple[list[Line], str | None]:
     """A typed frame, or lines of text cells with the separator that was between them."""
-    suffix = path.suffix.lower()
+    suffix = "." + path.name.rpartition(".")[2].lower()  # R's workspace is just ".RData"
     try:
         if path.stat().st_size == 0:
             raise InputError(f"{path} is empty")
-        if suffix in _TEXT_SUFFIXES:
-            return _delimited(path.read_text(encoding or "utf-8").removeprefix("\ufeff"))
+        if _unpacked_name(path).suffix.lower() in _TEXT_SUFFIXES:
+            with _OPENERS.get(suffix, open)(path, "rt", encoding=encoding or "utf-8") as file:
+                return split_text(file.read().removeprefix("\ufeff"), notes)
         if suffix in (".xlsx", ".xlsm"):
             sheets = pd.read_excel(path, None, header=None, dtype=object, na_filter=False)
-            rows = _choose({k: v for k, v in sheets.items() if v.size}, sheet, "sheet").to_numpy()
+            rows = choose({k: v for k, v in sheets.items() if v.size}, sheet, "sheet").to_numpy()
             return [Line(n, list(map(_cell_text, row))) for n, row in enumerate(rows, 1)], None
         if suffix in (".parquet", ".pq"):
             return pd.read_parquet(path)
         if suffix in (".rds", ".rdata", ".rda"):
-            return _r_frame(path, sheet, encoding)
-    except InputError:
+            return r_frame(path, sheet, encoding, notes)
+        if suffix == ".dta":
+            return stata_frame(path, in_use, notes)
+        if suffix in SPSS_AND_SAS_SUFFIXES:
+            return spss_or_sas_frame(path, encoding, in_use, notes)
+    except (InputError, FormulaError):
         raise
     except UnicodeError:
         raise InputError(
@@ -114,48 +123,17 @@ def _content(
         raise InputError(
             f"cannot read {path}: {getattr(error, 'strerror', None) or error}"
         ) from None
-    raise InputError(f"{path} must end in .csv, .tsv, .txt, .xlsx, .parquet, .rds or .RData")
+    raise InputError(
+        f"{path} must end in .csv, .tsv, .txt or .dat (then perhaps .gz, .bz2 or .xz), or in "
+        ".xlsx, .parquet, .rds, .RData, .dta, .sav, .sas7bdat or .xpt"
+    )
 
 
-def _delimited(text: str) -> tuple[list[Line], str]:
-    if "\0" in text:
-        raise InputError(
-            "the file holds NUL characters; if it is UTF-16, pass --encoding utf-16-le"
-        )
-    start = text.splitlines()[:_LINES_THAT_SHOW_THE_SEPARATOR]
-
-    def regularity(separator: str) -> tuple[int, int]:
-        widths = Counter(map(len, csv.reader(start, delimiter=separator, skipinitialspace=True)))
-        return max(((count, width) for width, count in widths.items() if width > 1), default=(0, 0))
-
-    separator = max(_SEPARATORS, key=regularity)
-    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
-    return [Line(reader.line_num, list(map(tidy, cells))) for cells in reader], separator
+def _unpacked_name(path: Path) -> Path:
+    return path.with_suffix("") if path.suffix.lower() in _OPENERS else path
 
 
 def _cell_text(value: Any) -> str:
     if isinstance(value, float):
         return str(int(value)) if value.is_integer() else repr(value)
     return tidy(label(value))
-
-
-def _r_frame(path: Path, name: str | None, encoding: str | None) -> pd.DataFrame:
-    import rdata
-
-    with warnings.catch_warnings(action="ignore"):  # rdata remarks on classes such as tibble
-        if path.suffix.lower() == ".rds":
-            objects = {"": rdata.read_rds(path, default_encoding=encoding or "utf-8")}
-        else:
-            objects = rdata.read_rda(path, default_encoding=encoding or "utf-8")
-    frames = {key: value for key, value in objects.items() if isinstance(value, pd.DataFrame)}
-    return _choose(frames, name, "data frame")
-
-
-def _choose(tables: dict[Any, pd.DataFrame], name: str | None, what: str) -> pd.DataFrame:
-    if name in tables:
-        return tables[name]
-    if not tables:
-        raise InputError(f"the file holds no {what} with data")
-    if name is None and len(tables) == 1:
-        return next(iter(tables.values()))
-    raise InputError(f"choose a {what} with --sheet; the file has: {', '.join(tables)}")

@@ -14,6 +14,7 @@ from ._columns import as_column as as_column
 from ._columns import as_factor as as_factor
 from ._columns import holds_integers as holds_integers
 from ._columns import is_na as is_na
+from ._decimals import read_number as read_number
 from ._labels import label as label
 from ._named import labelled_values as labelled_values
 from ._sample import sample_positions as sample_positions

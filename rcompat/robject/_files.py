@@ -21,13 +21,16 @@ class SavedFile(NamedTuple):
     is_workspace: bool
 
 
-def read_file(path: str | os.PathLike[str], max_bytes: int = MAX_BYTES) -> SavedFile:
+def read_file(
+    path: str | os.PathLike[str], max_bytes: int = MAX_BYTES, encoding: str | None = None
+) -> SavedFile:
     """The objects of an .rds file or a workspace, whatever its name, packing and encoding.
 
+    ``encoding`` is that of the strings that declare none, in place of the file's own.
     Raises `ReadError` if the file is damaged, or unpacks to more than ``max_bytes``.
     """
     with open(os.path.expanduser(path), "rb") as file:
-        return _read(file, max_bytes)
+        return _read(file, max_bytes, encoding)
 
 
 def unserialize(data: bytes, max_bytes: int = MAX_BYTES) -> RObject:
@@ -46,9 +49,9 @@ def serialize(item: RObject | Mapping[str, RObject]) -> bytes:
     return stream.getvalue()
 
 
-def _read(file: io.BufferedReader, max_bytes: int) -> SavedFile:
+def _read(file: io.BufferedReader, max_bytes: int, encoding: str | None = None) -> SavedFile:
     with unpacked(file) as stream:
-        root, is_workspace = read_stream(stream, max_bytes)
+        root, is_workspace = read_stream(stream, max_bytes, encoding)
     if not is_workspace:
         return SavedFile({"": root}, False)
     require(root.kind in ("pairlist", "NULL") and all(root.tags), "a workspace has no names")

@@ -23,7 +23,9 @@ _LEGACY_ENCODING = re.compile(r"CP\d+|ISO-?8859-\d+|latin\d|EUC-\w\w|GB\w+|BIG5|
 _Step: TypeAlias = Generator[Any, RObject, RObject]
 
 
-def read_stream(stream: io.BufferedReader, max_bytes: int) -> tuple[RObject, bool]:
+def read_stream(
+    stream: io.BufferedReader, max_bytes: int, encoding: str | None = None
+) -> tuple[RObject, bool]:
     """The stream's one object, and whether that is the pairlist of a workspace."""
     magic = _first_line(stream)
     if is_workspace := bool(re.fullmatch(rb"RD[XAB][23]", magic)):
@@ -34,7 +36,8 @@ def read_stream(stream: io.BufferedReader, max_bytes: int) -> tuple[RObject, boo
         )
     kind = TextSource if magic == b"A" else Source
     source = kind(stream, max_bytes, "<" if magic == b"B" else ">")
-    found = _run(_Reader(source, _native_encoding(source)).item())
+    native = _native_encoding(source)
+    found = _run(_Reader(source, encoding or native).item())
     source.finish()
     return found, is_workspace
 

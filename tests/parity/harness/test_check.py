@@ -1,5 +1,6 @@
 """`parity check` on tables as people save them."""
 
+import gzip
 import json
 import re
 import unicodedata
@@ -7,6 +8,7 @@ import unicodedata
 import pandas as pd
 import pytest
 
+from parity._files._read import read_table
 from rcompat import datasets
 from tests.parity.support import r_eval
 
@@ -58,6 +60,7 @@ SAME_TABLE = {
     "decomposed accents": unicodedata.normalize("NFD", CLEAN),
     "write.csv": crabs().to_csv(na_rep="NA", quoting=2),
     "write.table": crabs().to_csv(index_label=False, sep="\t"),
+    "spaces": crabs().to_csv(index=False, sep=" ", na_rep="NA"),
     "a title": "Crabs of Fremantle\n\n" + CLEAN,
     "a padded title": "Crabs of Fremantle,,,\n" + CLEAN,
     "a trailing separator": CLEAN.replace("\n", ",\n"),
@@ -78,6 +81,7 @@ def test_the_same_table_gives_the_same_result(form, check):
             lambda path: crabs().to_excel(path, index=False, startrow=2, startcol=1),
             [],
         ),
+        ("crabs.CSV.gz", gzip.compress(CLEAN.encode()), []),
         ("crabs.csv", CLEAN.encode("cp1252"), ["--encoding", "cp1252"]),
         ("crabs.csv", crabs().to_csv(index=False, na_rep="?"), ["--na", "?"]),
     ],
@@ -88,11 +92,84 @@ def test_other_formats_give_the_same_result(name, write, options, check):
 
 @pytest.mark.live
 @pytest.mark.parametrize(
-    "name, code", [("rds", "saveRDS(x, path)"), ("RData", "save(x, file=path)")]
+    "name, code",
+    [
+        ("crabs.rds", "saveRDS(x, path)"),
+        ("crabs.rds", "x$FL <- scale(x$FL, FALSE, FALSE); x$sex <- addNA(x$sex); saveRDS(x, path)"),
+        ("crabs.RData", "save(x, file=path)"),
+        ("crabs.rda", "fit <- lm(FL ~ sex, x); f <- function() 1; save(fit, x, f, file=path)"),
+        ("crabs.txt", "x$remark <- 'a 5\" claw, torn'; write.table(x, path)"),
+    ],
 )
 def test_rs_own_files_give_the_same_result(name, code, check):
-    saved = check(lambda path: r_eval(code, x=crabs(), path=str(path)), name=f"crabs.{name}")
+    formula = "espèce ~ sex + FL + `rear width`"
+    saved = check(lambda path: r_eval(code, x=crabs(), path=str(path)), name=name, formula=formula)
     assert saved.result == check(CLEAN).result
+
+
+@pytest.mark.live
+def test_a_workspace_without_a_name_with_dates_and_old_text(check):
+    code = """
+    x$day <- as.Date("2024-01-01") + seq_len(nrow(x))^2
+    levels(x$sex)[2] <- rawToChar(as.raw(c(0x6d, 0xe2, 0x6c, 0x65)))
+    save(x, file = path, version = 2)
+    """
+    text = check(
+        lambda path: r_eval(code, x=crabs(), path=str(path)), "--encoding", "latin1", name=".RData"
+    ).text
+    assert re.search(r"day +numeric", text) and "F, mâle" in text
+
+
+@pytest.mark.live
+def test_numbers_have_the_bits_of_read_csv(tmp_path):
+    texts = [f"0.{n**7 % 10**10}" for n in range(100, 20_000)]
+    (path := tmp_path / "table.csv").write_text("y,x\n" + "".join(f"1,{x}\n" for x in texts))
+    in_r = list(r_eval("read.csv(path)$x", path=str(path))["values"])
+    assert read_table(path, "y ~ x").frame["x"].tolist() == in_r != list(map(float, texts))
+
+
+@pytest.mark.live
+@pytest.mark.r_packages("haven")
+@pytest.mark.parametrize("suffix", ["dta", "sav", "xpt", "sas7bdat"])
+def test_files_of_other_programs(suffix, check):
+    table = crabs().set_axis(["sp", "sex", "FL", "RW"], axis="columns")
+    code = {
+        "dta": "haven::write_dta(x, path)",
+        "sav": "x$FL <- haven::labelled_spss(replace(x$FL, 5, 999), c(lost = 999), 999)\n"
+        "haven::write_sav(x, path)",
+        "xpt": "x[1:2] <- lapply(x[1:2], as.character); haven::write_xpt(x, path)",
+        "sas7bdat": "x[1:2] <- lapply(x[1:2], as.character); haven::write_sas(x, path)",
+    }[suffix]
+    options = {"name": f"crabs.{suffix}", "formula": "sp ~ ."}
+    saved = check(lambda path: r_eval(f"{code}; 1", x=table, path=str(path)), **options)
+    assert saved.result == check(table.to_csv(index=False), formula="sp ~ .").result
+
+
+def test_a_column_with_a_few_labels_keeps_its_numbers(tmp_path):
+    table = pd.DataFrame({"y": [2, 1, 2], "age": [30, 99, 41]})
+    labels = {"y": {1: "well", 2: "ill"}, "age": {99: "refused"}}
+    table.to_stata(path := tmp_path / "survey.dta", write_index=False, value_labels=labels)
+    read = read_table(path, "y ~ age", na=["99"])
+    assert list(read.frame["y"].cat.categories) == ["well", "ill"]
+    assert read.frame["age"].fillna(-1).tolist() == [30, -1, 41]
+    assert "'refused' for 99" in read.notes[0]
+
+
+def with_remarks(**remarks):
+    lines = CLEAN.splitlines()
+    cells = ["remark", *(remarks.get(f"line{n}", "none") for n in range(2, len(lines) + 1))]
+    return "".join(f"{line},{cell}\n" for line, cell in zip(lines, cells))
+
+
+@pytest.mark.parametrize("later", ["none", '"torn, left"', '"again', '12"'])
+def test_an_open_quote_is_named(later, check):
+    run = check(with_remarks(line41='"big', line60=later), formula="espèce ~ . - remark")
+    assert run.status == 2 and "line 41 opens a quote" in run.text
+
+
+def test_sound_quotes_cost_no_row(check):
+    remarks = with_remarks(line9='5" claw', line41='"big,\n\n""very"" big" ', line60='7" claw')
+    assert check(remarks, formula="espèce ~ . - remark").result == check(CLEAN).result
 
 
 def test_it_says_what_it_dropped_and_how_it_typed_the_columns(check):
@@ -154,7 +231,9 @@ def test_the_message_names_the_cause(message, check):
     assert message in run.text
 
 
-@pytest.mark.parametrize("suffix", ["xlsx", "parquet", "rds", "RData", "pdf"])
+@pytest.mark.parametrize(
+    "suffix", ["xlsx", "parquet", "rds", "RData", "pdf", "dta", "sav", "csv.gz"]
+)
 def test_a_file_that_is_not_what_its_name_says(suffix, check):
     run = check(CLEAN, name=f"crabs.{suffix}")
     assert run.status == 2
