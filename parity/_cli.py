@@ -1,9 +1,13 @@
 """The command line. The heavy imports wait until a command needs them, so --help is quick."""
 
+import contextlib
 import enum
 import io
 import shlex
+import subprocess
 import sys
+import traceback
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -11,7 +15,7 @@ import typer
 
 from ._errors import ParityError
 
-_INTERRUPTED = 130
+_NO_VERDICT, _INTERRUPTED = 2, 130
 
 app = typer.Typer(
     help="Run rcompat and R on identical folds, and compare every label. Exit status: 0 the "
@@ -58,6 +62,16 @@ Scheduler = Annotated[
     str | None, typer.Option(metavar="ADDRESS", help="Run the tasks on this Dask cluster.")
 ]
 Median = Annotated[bool, typer.Option("--median", help="Show median errors instead of means.")]
+Blas = Annotated[
+    str | None,
+    typer.Option(
+        metavar="KIND",
+        help="The BLAS whose rounding poly() and ordered factors get, as in rcompat.set_blas.",
+    ),
+]
+Collation = Annotated[
+    str | None, typer.Option(metavar="ICU|C", help="How the levels of text sort; by default ICU.")
+]
 
 
 @app.command()
@@ -78,6 +92,8 @@ def bench(
     timeout: Timeout = None,
     scheduler: Scheduler = None,
     median: Median = False,
+    blas: Blas = None,
+    collation: Collation = None,
     pima: Annotated[
         Path | None,
         typer.Option(metavar="FILE", help="Your own copy of PimaIndiansDiabetes, as in mlbench."),
@@ -87,14 +103,21 @@ def bench(
     from ._bench._plan import make_plan
 
     protocol: dict[str, Any] = {"repeats": repeats, "folds": folds, "seed": seed, "pima": pima}
-    plan = make_plan(datasets, learners, **protocol)
-    command = _command(["bench"], datasets=datasets, learners=learners, **protocol, engine=engine)
-    _run(plan, command, engine, jobs, out, timeout, scheduler, median)
+    with _settings(blas=blas, collation=collation) as settings:
+        plan = make_plan(datasets, learners, **protocol)
+        given = {"datasets": datasets, "learners": learners, **protocol, **settings}
+        command = _command(["bench"], **given, engine=engine)
+        _run(plan, command, engine, jobs, out, timeout, scheduler, median)
 
 
 @app.command()
 def check(
-    file: Annotated[Path, typer.Argument(help="CSV, TSV, xlsx, Parquet, .rds or .RData.")],
+    file: Annotated[
+        Path,
+        typer.Argument(
+            help="A text table, packed or not; xlsx, Parquet, .rds, .RData, Stata, SPSS or SAS."
+        ),
+    ],
     formula: Annotated[str, typer.Option(help="An R formula, such as 'y ~ . - id'.")],
     factor: Annotated[
         list[str] | None,
@@ -121,18 +144,22 @@ def check(
     timeout: Timeout = None,
     scheduler: Scheduler = None,
     median: Median = False,
+    blas: Blas = None,
+    collation: Collation = None,
 ) -> None:
     """The same protocol on your own table."""
     from ._bench._plan import UserData, make_plan
     from ._files._read import read_table
 
     reading: dict[str, Any] = {"sheet": sheet, "encoding": encoding, "decimal": decimal}
-    table = read_table(file, formula, factors=factor or (), na=na or (), **reading)
     protocol: dict[str, Any] = {"repeats": repeats, "folds": folds, "seed": seed}
-    plan = make_plan({file.stem: UserData(table.frame, formula, table.notes)}, learners, **protocol)
     given = {"formula": formula, "factor": factor, "na": na, **reading, "learners": learners}
-    command = _command(["check", str(file)], **given, **protocol, engine=engine)
-    _run(plan, command, engine, jobs, out, timeout, scheduler, median)
+    with _settings(blas=blas, collation=collation) as settings:
+        table = read_table(file, formula, factors=factor or (), na=na or (), **reading)
+        data = {table.name: UserData(table.frame, formula, table.notes)}
+        plan = make_plan(data, learners, **protocol)
+        command = _command(["check", str(file)], **given, **protocol, **settings, engine=engine)
+        _run(plan, command, engine, jobs, out, timeout, scheduler, median)
 
 
 @app.command()
@@ -157,7 +184,17 @@ def doctor() -> None:
 
     lines, ready = diagnose()
     print("\n".join(lines))
-    raise typer.Exit(0 if ready else 2)
+    raise typer.Exit(0 if ready else _NO_VERDICT)
+
+
+@contextlib.contextmanager
+def _settings(**options: str | None) -> Iterator[dict[str, str]]:
+    """Puts those that were given in force."""
+    from rcompat.base import using_settings
+
+    given = {name: value for name, value in options.items() if value is not None}
+    with using_settings(given):
+        yield given
 
 
 def _command(words: list[str], **options: Any) -> str:
@@ -165,7 +202,8 @@ def _command(words: list[str], **options: Any) -> str:
     for name, given in options.items():
         for value in given if isinstance(given, list) else [] if given is None else [given]:
             words += [f"--{name}", str(value)]
-    return shlex.join(["parity", *words])
+    join = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
+    return join(["parity", *words])
 
 
 def _run(
@@ -202,12 +240,15 @@ def _conclude(result: Any, median: bool, folder: Path | None) -> None:
 
 
 def main() -> None:
-    from rcompat.base._errors import RCompatError
+    from rcompat import RCompatError
 
     if isinstance(sys.stdout, io.TextIOWrapper):  # a label that the terminal lacks must not stop us
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        app(prog_name="parity")
+        app(prog_name="parity", windows_expand_args=False)  # --na "?" names no files
     except (ParityError, RCompatError) as error:
         print(f"parity: {error}", file=sys.stderr)
-        sys.exit(2)
+        sys.exit(_NO_VERDICT)
+    except Exception:  # Python's own status would be that of DIFFERENT
+        traceback.print_exc()
+        sys.exit(_NO_VERDICT)

@@ -1,18 +1,19 @@
 """The two engines' results against each other, label by label."""
 
 import math
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Set
+from dataclasses import dataclass, replace
 from typing import Any
 
 import pandas as pd
 
 from .._compare._tolerances import NUMERICAL
 from ._recording import labels_digest
-from ._tables import KEYS, outcomes_in
+from ._tables import KEYS
 from ._tasks import DONE, FAILED, LOST, PYTHON, RECORDED, Key, Outcome, R
 
 SAME, BOTH_FAILED, DIFFERENT, UNVERIFIED = "same", "both failed", "different", "unverified"
+ALTERED = "its rows in predictions.csv or tasks.csv were changed after the run"
 
 
 @dataclass(frozen=True)
@@ -30,9 +31,21 @@ class TaskAgreement:
     detail: str = ""
 
 
-def agreements(predictions: pd.DataFrame, tasks: pd.DataFrame) -> Iterator[TaskAgreement]:
-    """One for each task, in the tables' order."""
-    outcomes = {outcome.key: outcome for outcome in outcomes_in(predictions, tasks)}
+def agreements(
+    outcomes: Iterable[Outcome], tasks: pd.DataFrame, altered: Set[Key]
+) -> Iterator[TaskAgreement]:
+    """One for each task, in the tables' order. An altered task never agrees."""
+    doubtful = {key[1:] for key in altered}
+    for found in _as_stored({outcome.key: outcome for outcome in outcomes}, tasks):
+        if (found.dataset, found.learner, found.repeat, found.fold) not in doubtful:
+            yield found
+        elif found.state == DIFFERENT:
+            yield replace(found, detail=f"{found.detail}; {ALTERED}")
+        else:
+            yield replace(found, state=UNVERIFIED, identical=0, detail=ALTERED)
+
+
+def _as_stored(outcomes: dict[Key, Outcome], tasks: pd.DataFrame) -> Iterator[TaskAgreement]:
     recorded = {
         tuple(task[name] for name in KEYS[1:]): task
         for task in tasks[tasks["engine"] == RECORDED].to_dict("records")
@@ -81,6 +94,8 @@ def _by_row(python: Outcome, r: Outcome) -> TaskAgreement:
 
 def _alike(python: Any, r: Any, margin: float) -> bool:
     both_numbers = isinstance(python, float) and isinstance(r, float)
+    if both_numbers and math.isnan(python):
+        return math.isnan(r)
     return python == r or (both_numbers and abs(python - r) <= margin)
 
 
@@ -92,6 +107,8 @@ def _by_settings(python: Outcome, r_seed: int, r_parameters: str) -> TaskAgreeme
     elif python.parameters != r_parameters:
         detail = f"Python chose {python.parameters}; R chose {r_parameters}"
     labels = len(python.rows)
+    if labels and not detail and pd.isna(python.predictions).all():
+        return TaskAgreement(*python.key[1:], BOTH_FAILED, detail="every prediction is NA")
     state = DIFFERENT if detail or not labels else SAME
     return TaskAgreement(*python.key[1:], state, labels, labels, detail=detail)
 

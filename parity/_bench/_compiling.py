@@ -1,5 +1,6 @@
 """A task's clock, which says when the task has to wait for the compiler."""
 
+import shutil
 import sys
 
 from rcompat.jit import Stopwatch
@@ -17,6 +18,7 @@ class CompileWatch(Stopwatch):
 def _announce(learner: str) -> None:
     if learner not in _announced:
         _announced.add(learner)
-        over_progress_bar = "\r\x1b[K" if sys.stderr.isatty() else ""
         message = f"Compiling the kernels of {learner}; this happens once."
-        print(over_progress_bar + message, file=sys.stderr, flush=True)
+        if sys.stderr.isatty():  # over the progress bar; not every console knows escape codes
+            message = "\r" + message.ljust(shutil.get_terminal_size().columns - 1)
+        print(message, file=sys.stderr, flush=True)

@@ -7,12 +7,10 @@ from typing import Any
 import numpy as np
 
 from rcompat import seeded
-from rcompat.base._benchmark_folds import benchmark_folds, draw_task_seeds
-from rcompat.base._columns import Factor, as_factor
-from rcompat.base._types import Ints
+from rcompat.base import Factor, Ints, as_factor, benchmark_folds, draw_task_seeds
 
 from .._errors import InputError
-from ._tasks import Problem
+from ._tasks import Problem, protocol_settings
 
 _FEWEST_TRAINING_ROWS = 3  # a third of them validates
 
@@ -51,7 +49,7 @@ def given_folds(problem: Problem, given: Any, kept: Ints, seed: int) -> Folds:
         raise InputError(
             f"{problem.name}: 'folds' needs two or more folds, as many in each repeat, and no NA"
         )
-    with seeded(seed):
+    with seeded(seed, protocol_settings()["sample_kind"]):
         seeds = np.array([draw_task_seeds(len(repeat.levels)) for repeat in coded])
     return _checked(problem, Folds(np.array([repeat.codes + 1 for repeat in coded]), seeds))
 

@@ -10,8 +10,7 @@ from typing import Any
 import numpy as np
 
 import rcompat
-from rcompat.base._arguments import whole_number
-from rcompat.base._table import is_table
+from rcompat.base import is_table, whole_number
 from rcompat.declarations import response_kind
 
 from .._errors import InputError

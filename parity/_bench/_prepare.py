@@ -7,11 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from rcompat.base._columns import Column, Factor, as_factor, is_na
-from rcompat.base._table import as_table
-from rcompat.base._types import Ints
-from rcompat.formula import Block, Terms, build_frame, expand_terms, quote_name
-from rcompat.formula._syntax import names_in
+from rcompat.base import Column, Factor, Ints, as_factor, as_table, is_na
+from rcompat.formula import Block, Terms, build_frame, expand_terms, names_in, quote_name
 
 from .._errors import InputError
 from ._tasks import Problem

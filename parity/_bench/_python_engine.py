@@ -7,11 +7,19 @@ from typing import Any
 import numpy as np
 
 import rcompat as rc
-from rcompat.base._columns import Factor, as_column
-from rcompat.base._sample import sample_positions
-from rcompat.base._sums import r_sum, standardise
-from rcompat.base._table import Matrix, Table, as_table
-from rcompat.base._types import Floats, Ints
+from rcompat.base import (
+    Factor,
+    Floats,
+    Ints,
+    Matrix,
+    Table,
+    as_column,
+    as_table,
+    r_sum,
+    sample_positions,
+    standardise,
+    using_settings,
+)
 from rcompat.declarations import Learner, response_kind
 from rcompat.formula import build_frame, design_matrix
 
@@ -22,12 +30,11 @@ from ._tasks import DONE, FAILED, LOST, Outcome, Point, Problem, Task, outcome_o
 
 def run_task(task: Task, announce_compiling: bool = False) -> Outcome:
     learner = task.key.learner
-    rc.set_blas(task.blas)
     _ = LEARNERS[learner].learner.function  # imported before the clock starts
     with warnings.catch_warnings(), CompileWatch(learner, announce_compiling) as watch:
         warnings.simplefilter("ignore", rc.RCompatWarning)
         try:
-            with rc.seeded(task.seed):
+            with using_settings(task.settings), rc.seeded(task.seed):
                 chosen, predicted = _tune_and_predict(task)
         except rc.RCompatError as error:
             return outcome_of(task, FAILED, watch.seconds(), failure=str(error))

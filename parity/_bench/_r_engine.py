@@ -4,13 +4,13 @@ from typing import Any
 
 import numpy as np
 
-from rcompat.base._call import r_name
+from rcompat.base import r_name
 
 from .._errors import RUnavailableError, RWorkerError
 from .._r._nodes import r_frame, r_list
 from .._r._session import r_session
 from ._learners import LEARNERS
-from ._tasks import DONE, FAILED, LOST, Outcome, Task, outcome_of
+from ._tasks import DONE, FAILED, LOST, R_RAN_OUT, Outcome, Task, outcome_of
 
 
 def r_versions(packages: list[str]) -> dict[str, str]:
@@ -27,7 +27,11 @@ def run_task(task: Task, timeout: float | None = None) -> Outcome:
         return outcome_of(task, LOST, np.nan, failure=str(error))
     seconds = float(answer["seconds"][0])
     if answer["failure"] is not None:
-        return outcome_of(task, FAILED, seconds, failure=answer["failure"][0])
+        (failure,) = answer["failure"]
+        if not R_RAN_OUT.search(failure):
+            return outcome_of(task, FAILED, seconds, failure=failure)
+        r_session().close()  # the next task gets an R with all its memory
+        return outcome_of(task, LOST, np.nan, failure=f"R ran out of room: {failure}")
     predicted = answer["predicted"] - 1 if task.problem.classes else answer["predicted"]
     return outcome_of(task, DONE, seconds, chosen=int(answer["chosen"][0]) - 1, predicted=predicted)
 
@@ -46,5 +50,6 @@ def _ask(task: Task, timeout: float | None) -> dict[str, Any]:
         formula=problem.formula,  # made by `prepare`, of syntactic names only
         test=task.test_rows + 1,
         seed=task.seed,
+        collation=task.settings["collation"],
         grid=r_list([r_list(point) for point in points]),
     )

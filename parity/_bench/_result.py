@@ -6,8 +6,9 @@ from typing import Any
 
 import pandas as pd
 
-from ._agreement import BOTH_FAILED, DIFFERENT, SAME, UNVERIFIED, TaskAgreement, agreements
-from ._tasks import DONE, FAILED, LOST, PYTHON, RECORDED, R
+from ._agreement import ALTERED, BOTH_FAILED, DIFFERENT, SAME, UNVERIFIED, TaskAgreement, agreements
+from ._tables import altered_tasks, outcomes_in
+from ._tasks import DONE, FAILED, LOST, PYTHON, RECORDED, Key, Outcome, R
 
 _CELL = ["dataset", "learner"]
 
@@ -28,7 +29,7 @@ class Benchmark:
 
     @property
     def ok(self) -> bool:
-        """Whether two engines ran, some task succeeded, and every task is verified to agree."""
+        """Whether two engines ran, each learner succeeded somewhere, and every task agrees."""
         return self._compares and self.status == 0
 
     @property
@@ -43,14 +44,15 @@ class Benchmark:
     @cached_property
     def agreement(self) -> pd.DataFrame:
         """For each task: its state, the count of identical labels, and the first other row."""
-        found = agreements(self.predictions, self.tasks) if self._compares else ()
+        found = agreements(self._outcomes, self.tasks, self._altered) if self._compares else ()
         columns = [field.name for field in fields(TaskAgreement)]
         return pd.DataFrame(map(asdict, found), columns=columns).astype({"row": "Int64"})
 
     @property
     def mismatches(self) -> pd.DataFrame:
         """The rows of `agreement` for the tasks that differ or are unverified."""
-        return self.agreement[self.agreement["state"].isin([DIFFERENT, UNVERIFIED])]
+        unsettled = self.agreement["state"].isin([DIFFERENT, UNVERIFIED])
+        return self.agreement[unsettled | self._never_fitted]
 
     @cached_property
     def summary(self) -> pd.DataFrame:
@@ -79,6 +81,20 @@ class Benchmark:
 
         return summary_fragment(self)
 
+    @cached_property
+    def _outcomes(self) -> list[Outcome]:
+        return list(outcomes_in(self.predictions, self.tasks))
+
+    @cached_property
+    def _altered(self) -> set[Key]:
+        return altered_tasks(self._outcomes, self.tasks)
+
+    @cached_property
+    def _never_fitted(self) -> pd.Series:
+        """Marks the tasks of each learner that failed on every fold of a data set."""
+        tasks = self.agreement.assign(failed=self.agreement["state"] == BOTH_FAILED)
+        return tasks.groupby(_CELL)["failed"].transform("all").astype(bool)
+
     @property
     def _engines(self) -> list[str]:
         return self.manifest["options"]["engines"]
@@ -100,16 +116,21 @@ class Benchmark:
     def _judgement(self) -> tuple[int, str]:
         states, total = self.agreement["state"].value_counts(), len(self.agreement)
         if DIFFERENT in states:
-            return (
-                1,
-                f"DIFFERENT: {states[DIFFERENT]} of {total} tasks differ. {self._first(DIFFERENT)}",
-            )
+            count = f"{states[DIFFERENT]} of {total} tasks"
+            return 1, f"DIFFERENT: {count} differ. {self._first(DIFFERENT)}{self._unfitted()}"
         if UNVERIFIED in states:
             count = f"{states[UNVERIFIED]} of {total} tasks"
-            return 1, f"UNVERIFIED: {count} could not be compared. {self._first(UNVERIFIED)}"
+            first = self._first(UNVERIFIED)
+            return 1, f"UNVERIFIED: {count} could not be compared. {first}{self._unfitted()}"
+        if self._altered:
+            where = "{1}, {2}, repeat {3}, fold {4}".format(*min(self._altered))
+            return 1, f"UNVERIFIED: {where}: {ALTERED}."
         status = self.tasks["status"]
         if not (status == DONE).any():
-            return 2, f"NOTHING VERIFIED: no task succeeded. {self.tasks['failure'].iloc[0]}"
+            cause = self._unfitted() or f" {self.tasks['failure'].iloc[0]}"
+            return 2, f"NOTHING VERIFIED: no task succeeded.{cause}"
+        if unfitted := self._unfitted():
+            return 1, f"UNVERIFIED:{unfitted} The other {states.get(SAME, 0):,} tasks agree."
         if not self._compares:
             lost = self.tasks.loc[status == LOST, "failure"]
             if len(lost):
@@ -119,6 +140,11 @@ class Benchmark:
                 )
             return 0, f"One engine ran ({self._engines[0]}), so nothing was compared."
         return 0, self._agreed(states[SAME], states.get(BOTH_FAILED, 0))
+
+    def _unfitted(self) -> str:
+        firsts = self.agreement[self._never_fitted].drop_duplicates(_CELL)
+        sentence = " {learner} failed in all its tasks on {dataset}, in both engines ({detail})."
+        return "".join(map(sentence.format_map, firsts.to_dict("records")))
 
     def _first(self, state: str) -> str:
         task = self.agreement[self.agreement["state"] == state].iloc[0].to_dict()

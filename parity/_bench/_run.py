@@ -3,10 +3,8 @@
 import contextlib
 import datetime
 import functools
-import importlib.metadata
 import math
 import os
-import platform
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any
@@ -15,22 +13,20 @@ import pandas as pd
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
-import rcompat
-from rcompat.base._arguments import number, whole_number
+from rcompat.base import number, whole_number
 
 from .._errors import InputError, RAbsentError, RUnavailableError
-from .._r._setup import rpy2_version
 from . import _python_engine, _r_engine
 from ._plan import Plan, make_plan
 from ._recording import read_recording, task_digest
 from ._result import Benchmark
 from ._schedule import Runner, workers
+from ._software import python_versions
 from ._store import FORMAT_VERSION, RunFolder, run_folder
 from ._tables import TASK_COLUMNS, prediction_table, task_row
-from ._tasks import PYTHON, RECORDED, Key, Outcome, R, Task
+from ._tasks import PYTHON, RECORDED, Key, Outcome, R, Task, protocol_settings
 
 _ENGINES = {"both": [PYTHON, R], "python": [PYTHON], "r": [R]}
-_LIBRARIES = ("numpy", "pandas", "scipy", "numba", "llvmlite")
 
 
 def benchmark(
@@ -128,17 +124,19 @@ def _find_r(
 def _manifest(
     plan: Plan, command: str | None, engines: list[str], r_versions: dict[str, str]
 ) -> dict[str, Any]:
-    python = {"rcompat": rcompat.__version__, "python": platform.python_version()}
-    python |= {name: importlib.metadata.version(name) for name in _LIBRARIES}
-    python |= {"rpy2": rpy2_version() or "none", "platform": platform.platform()}
     return {
         "format": FORMAT_VERSION,
         "date": datetime.date.today().isoformat(),
         "command": command,
-        "options": {"seed": plan.seed, "engines": engines, "grids": plan.grids},
+        "options": {
+            "seed": plan.seed,
+            "engines": engines,
+            "grids": plan.grids,
+            **protocol_settings(),
+        },
         "datasets": plan.describe_datasets(),
         "notes": plan.notes,
-        "versions": {"python": python, "r": r_versions},
+        "versions": {"python": python_versions(), "r": r_versions},
     }
 
 

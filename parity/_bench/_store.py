@@ -6,9 +6,12 @@ and the journal is removed; from then on they are the record.
 
 import contextlib
 import dataclasses
+import errno
+import itertools
 import json
 import os
 import re
+import time
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -18,8 +21,8 @@ import pandas as pd
 
 from .._errors import InputError
 from ._result import Benchmark
-from ._tables import outcomes_in
-from ._tasks import LOST, Key, Outcome
+from ._tables import KEYS, altered_tasks, outcomes_in
+from ._tasks import DONE, FAILED, LOST, R_RAN_OUT, Key, Outcome, R
 
 FORMAT_VERSION = 1
 MANIFEST, JOURNAL, REPORT = "manifest.json", "journal.jsonl", "report.html"
@@ -28,6 +31,9 @@ PREDICTIONS, TASKS, SUMMARY = "predictions.csv", "tasks.csv", "summary.csv"
 # A spreadsheet runs a cell that starts like this, unless it is a plain number.
 _RUNS_AS_FORMULA = re.compile(r"(?![-+]?\d+(\.\d+)?(e[-+]?\d+)?\Z)(\s*[-=+@]|['\t\r])")
 _WHAT_DECIDES_RESULTS = ("formula", "engine_formula", "data_md5", "folds_sha256", "learners")
+# These change with any update of the system, and decide no result.
+_INCIDENTAL_VERSIONS = ("platform", "rpy2")
+_SECONDS_BETWEEN_TRIES = (0.05, 0.2, 1)
 
 
 class RunFolder:
@@ -38,17 +44,19 @@ class RunFolder:
         self.manifest = manifest
 
     def finished_outcomes(self) -> dict[Key, Outcome]:
-        """What earlier attempts left. Lost tasks get another try."""
+        """What earlier attempts left. Lost and altered tasks get another try."""
         outcomes: list[Outcome] = []
         if (self._path / TASKS).exists():
             earlier = _read_tables(self._path, self.manifest)
-            outcomes += outcomes_in(earlier.predictions, earlier.tasks)
+            stored = list(outcomes_in(earlier.predictions, earlier.tasks))
+            altered = altered_tasks(stored, earlier.tasks)
+            outcomes += [outcome for outcome in stored if outcome.key not in altered]
         outcomes += self._journal()
         return {outcome.key: outcome for outcome in outcomes if outcome.status != LOST}
 
     def add(self, outcome: Outcome) -> None:
-        with _writing(self._path), (self._path / JOURNAL).open("a", encoding="utf-8") as journal:
-            journal.write(json.dumps(dataclasses.astuple(outcome)) + "\n")
+        with _writing(self._path), (self._path / JOURNAL).open("ab") as journal:
+            journal.write(json.dumps(dataclasses.astuple(outcome)).encode() + b"\n")
 
     def finish(self, result: Benchmark) -> None:
         # tasks.csv marks the tables as complete, so it follows predictions.csv.
@@ -59,7 +67,8 @@ class RunFolder:
         ):
             _replace(self._path / name, _as_csv(table))
         write_report(self._path, result)
-        (self._path / JOURNAL).unlink(missing_ok=True)
+        with _writing(self._path):
+            (self._path / JOURNAL).unlink(missing_ok=True)
 
     def _journal(self) -> Iterator[Outcome]:
         path = self._path / JOURNAL
@@ -67,7 +76,8 @@ class RunFolder:
             return
         lines = path.read_bytes()
         whole_lines = lines[: lines.rfind(b"\n") + 1]
-        os.truncate(path, len(whole_lines))  # a kill or a full disk may have cut the last one
+        with _writing(self._path):  # a kill or a full disk may have cut the last line
+            os.truncate(path, len(whole_lines))
         for line in whole_lines.splitlines():
             with contextlib.suppress(ValueError, TypeError):  # a damaged line's task runs again
                 key, *rest = json.loads(line)
@@ -128,7 +138,9 @@ def _identity(manifest: dict[str, Any]) -> dict[str, Any]:
     identity = dict(manifest["options"], datasets=list(manifest["datasets"]))
     for name, data in manifest["datasets"].items():
         identity |= {f"{name}'s {part}": data[part] for part in _WHAT_DECIDES_RESULTS}
-    versions = {"rcompat": manifest["versions"]["python"]["rcompat"], **manifest["versions"]["r"]}
+    python = manifest["versions"]["python"].items()
+    versions = {name: version for name, version in python if name not in _INCIDENTAL_VERSIONS}
+    versions |= manifest["versions"]["r"]
     return identity | {f"the version of {name}": version for name, version in versions.items()}
 
 
@@ -169,15 +181,18 @@ def _read_tables(folder: Path, manifest: dict[str, Any]) -> Benchmark:
         tasks = _read_csv(folder / TASKS).astype({"repeat": int, "fold": int, "seed": int})
         for name in ("error", "seconds"):
             tasks[name] = [float(text or "nan") for text in tasks[name]]
-        cells = (
-            len(d["learners"]) * d["repeats"] * d["folds"] for d in manifest["datasets"].values()
-        )
-        if len(tasks) != sum(cells) * len(manifest["options"]["engines"]):
+        keys = sorted(tasks[KEYS].itertuples(index=False, name=None))
+        if keys != sorted(_listed_tasks(manifest)) or set(tasks["status"]) - {DONE, FAILED, LOST}:
             raise ValueError("it does not hold the tasks that the manifest lists")
+        # Earlier releases stored these as failures of the learner.
+        ran_out = (tasks["engine"] == R) & tasks["failure"].map(R_RAN_OUT.search).notna()
+        tasks.loc[ran_out, "status"] = LOST
     with _reading(folder / PREDICTIONS):
         predictions = _read_csv(folder / PREDICTIONS).astype(
             {"repeat": int, "fold": int, "row": int}
         )
+        if not set(predictions[KEYS].itertuples(index=False, name=None)) <= set(keys):
+            raise ValueError("it holds a task that the manifest does not list")
         classifies = [
             bool(manifest["datasets"][name]["classes"]) for name in predictions["dataset"]
         ]
@@ -188,6 +203,13 @@ def _read_tables(folder: Path, manifest: dict[str, Any]) -> Benchmark:
             ]
             predictions[name] = pd.Series(values, dtype=object if any(classifies) else float)
     return Benchmark(manifest, predictions, tasks)
+
+
+def _listed_tasks(manifest: dict[str, Any]) -> Iterator[tuple[Any, ...]]:
+    for name, data in manifest["datasets"].items():
+        repeats, folds = (range(1, data[count] + 1) for count in ("repeats", "folds"))
+        engines = manifest["options"]["engines"]
+        yield from itertools.product(engines, [name], data["learners"], repeats, folds)
 
 
 def _as_csv(table: pd.DataFrame) -> str:
@@ -209,10 +231,20 @@ def _replace(path: Path, text: str) -> None:
     partial = path.with_name(f".{path.name}.partial")
     with _writing(path.parent):
         try:
-            with partial.open("w", encoding="utf-8", newline="") as file:
-                file.write(text)
+            with partial.open("wb") as file:
+                file.write(text.encode(errors="backslashreplace"))  # a file's name may be no text
                 file.flush()
                 os.fsync(file.fileno())
-            partial.replace(path)
+            _rename(partial, path)
         finally:
             partial.unlink(missing_ok=True)
+
+
+def _rename(partial: Path, path: Path) -> None:
+    """Windows replaces no file that is open: briefly in a virus scanner, or for long in Excel."""
+    for seconds in (0, *_SECONDS_BETWEEN_TRIES):
+        time.sleep(seconds)
+        with contextlib.suppress(PermissionError):
+            partial.replace(path)
+            return
+    raise PermissionError(errno.EACCES, f"{path.name} is read-only, or open in another program")

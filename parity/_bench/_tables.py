@@ -51,6 +51,22 @@ def _error(outcome: Outcome) -> float:
     return math.sqrt(np.mean((np.array(outcome.predictions, dtype=float) - outcome.truth) ** 2))
 
 
+def altered_tasks(outcomes: Iterable[Outcome], tasks: pd.DataFrame) -> set[Key]:
+    """The tasks whose predictions and truths no longer give their stored digest and error."""
+    stored = {Key(*row[:-2]): row[-2:] for row in tasks[[*KEYS, "digest", "error"]].to_numpy()}
+    return {outcome.key for outcome in outcomes if not _is_intact(outcome, *stored[outcome.key])}
+
+
+def _is_intact(outcome: Outcome, digest: str, error: float) -> bool:
+    if not outcome.rows or None in outcome.truth:
+        return False
+    if outcome.status != DONE:
+        return not digest and not any(value is not None for value in outcome.predictions)
+    found = _error(outcome)
+    same_error = math.isclose(found, error) or (math.isnan(found) and math.isnan(error))
+    return same_error and labels_digest(outcome.rows, outcome.predictions) == digest
+
+
 def outcomes_in(predictions: pd.DataFrame, tasks: pd.DataFrame) -> Iterator[Outcome]:
     """The outcome of each task that an engine ran."""
     positions = predictions.groupby(KEYS, sort=False).indices
@@ -64,10 +80,7 @@ def outcomes_in(predictions: pd.DataFrame, tasks: pd.DataFrame) -> Iterator[Outc
         details = {
             name: task[name] for name in ("seed", "status", "failure", "parameters", "seconds")
         }
-        yield Outcome(
-            key,
-            **details,
-            rows=rows[own].tolist(),
-            truth=truth[own].tolist(),
-            predictions=predicted[own].tolist(),
-        )
+        known, values = truth[own].tolist(), predicted[own].tolist()
+        if task["status"] == DONE and known and not isinstance(known[0], str):
+            values = [math.nan if value is None else value for value in values]
+        yield Outcome(key, **details, rows=rows[own].tolist(), truth=known, predictions=values)

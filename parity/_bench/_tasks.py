@@ -1,19 +1,24 @@
 """The units of work: a problem, one of its tasks, and what an engine made of it."""
 
 import hashlib
+import re
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from rcompat.base._columns import Column, Factor
-from rcompat.base._types import Ints
-from rcompat.formula._blas import blas_choice
+from rcompat.base import Column, Factor, Ints, current_settings
 
 PYTHON, R, RECORDED = "python", "r", "recorded"
 #: A learner's error is a result, on which engines can agree. A lost task proves nothing.
 DONE, FAILED, LOST = "done", "failed", "lost"
+
+#: R's errors that tell of the machine and not of the task, which is then lost.
+R_RAN_OUT = re.compile(
+    "cannot allocate|could not (?:re-)?allocate|memory (?:exhausted|limit)|out of memory|bad_alloc"
+    "|C stack usage|stack overflow|nested too deeply|No space left on device"
+)
 
 Point = dict[str, Any]
 
@@ -69,6 +74,11 @@ class Key(NamedTuple):
     fold: int
 
 
+def protocol_settings() -> dict[str, str]:
+    """The user's settings, which a task takes to its worker. The sampler is always R's default."""
+    return current_settings() | {"sample_kind": "Rejection"}
+
+
 @dataclass(frozen=True, eq=False)
 class Task:
     key: Key
@@ -76,7 +86,7 @@ class Task:
     grid: list[Point]
     test_rows: Ints  # from 0
     seed: int
-    blas: str = field(default_factory=blas_choice)  # workers do not inherit `set_blas`
+    settings: dict[str, str] = field(default_factory=protocol_settings)
 
 
 @dataclass(frozen=True)

@@ -148,7 +148,8 @@ tune_and_predict <- function(learner, formula, train, test, grid) {
   list(chosen = chosen, predicted = predicted(make_split(formula, train, test), point))
 }
 
-run_task <- function(learner, formula, test, seed, grid) {
+run_task <- function(learner, formula, test, seed, collation, grid) {
+  use_collation(collation)
   formula <- as.formula(formula, env = globalenv())
   grid <- build(grid)
   cpu <- function() sum(proc.time()[c("user.self", "sys.self")])

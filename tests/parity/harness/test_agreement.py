@@ -10,6 +10,7 @@ import parity
 from parity._bench import _python_engine, _r_engine
 from parity._bench._learners import LEARNERS
 from rcompat import datasets
+from rcompat.base import current_settings, using_settings
 from tests.parity.support import r_eval
 
 pytestmark = pytest.mark.live
@@ -88,6 +89,43 @@ def test_a_run_in_which_every_task_failed_is_no_agreement():
     assert list(result.agreement["state"]) == ["both failed"] * 2
     assert (result.ok, result.status) == (False, 2)
     assert "no task succeeded" in result.verdict
+
+
+def test_a_learner_that_never_succeeded_is_unverified_by_name():
+    iris = datasets.load("iris")
+    formula = "Species ~ Sepal.Width * Petal.Width"
+    result = parity.benchmark(iris, "lda,rpart", formula=formula, repeats=1, folds=2, jobs=1)
+    assert (result.ok, result.status) == (False, 1)
+    assert result.verdict.startswith("UNVERIFIED: rpart failed in all its tasks on data")
+    assert list(result.mismatches["learner"]) == ["rpart"] * 2
+
+
+@pytest.mark.parametrize(
+    "fault", ["numeric(1e15)", "{options(expressions = 200); (function() Recall())()}"]
+)
+def test_r_out_of_memory_or_stack_is_tried_again(fault, tmp_path):
+    def run():
+        return parity.benchmark("Heart", "lda", repeats=1, folds=2, jobs=1, out=tmp_path)
+
+    r_eval(f"local(fit_predict$lda <- function(...) {fault}, harness); 1")
+    result = run()
+    assert list(result.agreement["state"]) == ["unverified", "same"]
+    assert "R ran out of room" in result.verdict
+    assert run().ok
+
+
+def test_the_settings_reach_the_tasks_but_the_sampler_is_the_protocols(monkeypatch, parity_cli):
+    seen, honest = [], _python_engine._tune_and_predict
+
+    def watched(task):
+        seen.append(current_settings())
+        return honest(task)
+
+    monkeypatch.setattr(_python_engine, "_tune_and_predict", watched)
+    with using_settings({"sample_kind": "Rounding"}):
+        run = parity_cli("bench", *SMALL, "--blas", "reference", "--collation", "C")
+    assert run.status == 0
+    assert {(x["blas"], x["collation"]) for x in seen} == {("reference", "C")}
 
 
 def test_folds_and_seeds_are_the_protocols():

@@ -2,8 +2,9 @@
 
 import json
 import os
-import resource
 import signal
+import subprocess
+import sys
 import threading
 import time
 
@@ -16,6 +17,8 @@ from parity._r._session import r_session
 
 RUN = ["bench", "--datasets", "Heart", "--learners", "lvq,rpart", "--repeats", 3, "--seed", 4]
 TASKS = 120
+
+resource = pytest.importorskip("resource", reason="these tests use POSIX's signals and limits")
 
 
 def contents(folder):
@@ -52,13 +55,18 @@ def undisturbed(tmp_path_factory):
 
 @pytest.mark.live
 @pytest.mark.parametrize("stop, status", [(signal.SIGINT, 130), (signal.SIGKILL, -9)])
-def test_a_stopped_run_resumes(stop, status, start_parity, parity_cli, tmp_path, undisturbed):
-    process = start_parity(*RUN, "--jobs", 2, "--out", tmp_path, start_new_session=True)
+def test_a_stopped_run_resumes(
+    stop, status, start_parity, parity_cli, tmp_path, tmp_path_factory, undisturbed
+):
+    scratch = tmp_path_factory.mktemp("scratch")
+    options = {"env": {"TMPDIR": str(scratch)}, "start_new_session": True}
+    process = start_parity(*RUN, "--jobs", 2, "--out", tmp_path, **options)
     wait_for_some_tasks(tmp_path, process)
     (os.killpg if stop == signal.SIGINT else os.kill)(process.pid, stop)
     text = process.communicate(timeout=60)[0]  # ends only once the workers have let go of the pipe
     assert process.returncode == status
     assert stop == signal.SIGKILL or ("same command resumes" in text and "Traceback" not in text)
+    assert stop == signal.SIGKILL or not list(scratch.iterdir())
     assert parity_cli("report", tmp_path).status == 2
 
     run = parity_cli(*RUN, "--jobs", 1, "--out", tmp_path)
@@ -100,7 +108,9 @@ def test_a_folder_in_use_is_refused(start_parity, parity_cli, tmp_path):
     }
 
 
-@pytest.mark.parametrize("change", [["--seed", 5], ["--repeats", 2], ["--learners", "lvq"]])
+@pytest.mark.parametrize(
+    "change", [["--seed", 5], ["--repeats", 2], ["--learners", "lvq"], ["--blas", "reference"]]
+)
 def test_another_runs_folder_is_refused_untouched(change, parity_cli, tmp_path):
     alone = [*RUN, "--repeats", 1, "--engine", "python", "--jobs", 1, "--out", tmp_path]
     assert parity_cli(*alone).status == 0
@@ -108,6 +118,28 @@ def test_another_runs_folder_is_refused_untouched(change, parity_cli, tmp_path):
     run = parity_cli(*alone, *change)
     assert run.status == 2 and "holds another run" in run.text
     assert snapshot(tmp_path) == before
+
+
+@pytest.mark.parametrize("part", ["numpy", "numba", "source code"])
+def test_a_folder_from_other_software_opens_but_is_not_this_runs(part, tmp_path):
+    options = {"repeats": 1, "folds": 2, "engine": "python", "jobs": 1, "out": tmp_path}
+    parity.benchmark("Heart", "lda", **options)
+    manifest = json.loads((tmp_path / "manifest.json").read_text())
+    manifest["versions"]["python"][part] += "0"
+    (tmp_path / "manifest.json").write_text(json.dumps(manifest))
+    assert parity.read_run(tmp_path).status == 0
+    with pytest.raises(parity.InputError, match=f"the version of {part}"):
+        parity.benchmark("Heart", "lda", **options)
+
+
+def test_an_edited_task_is_run_again(tmp_path):
+    options = {"repeats": 1, "folds": 2, "engine": "python", "jobs": 1, "out": tmp_path}
+    parity.benchmark("Heart", "lda", **options)
+    honest = (path := tmp_path / "predictions.csv").read_bytes()
+    path.write_bytes(honest[: honest.rindex(b"python")])
+    assert parity.read_run(tmp_path).status == 1
+    assert parity.benchmark("Heart", "lda", **options).status == 0
+    assert path.read_bytes() == honest
 
 
 def test_a_users_own_file_is_not_overwritten(parity_cli, tmp_path):
@@ -166,3 +198,26 @@ def test_a_dask_cluster_gives_the_same_files(parity_cli, tmp_path, undisturbed):
     assert run.status == 0
     assert sum(executed.values()) >= TASKS and min(executed.values()) > 0
     assert contents(tmp_path) == undisturbed
+
+
+CLUSTER = """
+import time
+from distributed import LocalCluster
+options = dict(processes=False, protocol="tcp://", host="127.0.0.1", dashboard_address=None)
+cluster = LocalCluster(n_workers=1, threads_per_worker=1, **options)
+print(cluster.scheduler_address, flush=True)
+time.sleep(120)
+"""
+
+
+def test_a_lost_scheduler_is_no_verdict(start_parity, tmp_path):
+    with subprocess.Popen([sys.executable, "-c", CLUSTER], stdout=subprocess.PIPE) as cluster:
+        try:
+            where = ["--scheduler", cluster.stdout.readline().decode().strip(), "--out", tmp_path]
+            process = start_parity(*RUN, "--repeats", 100, "--engine", "python", *where)
+            wait_for_some_tasks(tmp_path, process)
+        finally:
+            cluster.kill()
+    text = process.communicate(timeout=90)[0]
+    assert process.returncode == 2
+    assert "was lost" in text and "Traceback" not in text

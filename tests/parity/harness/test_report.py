@@ -70,6 +70,17 @@ def test_report_judges_the_files_as_they_are(stored, parity_cli, tmp_path):
     assert 'id="mismatches"' in (tmp_path / "report.html").read_text()
 
 
+@pytest.mark.parametrize("column", ["prediction", "truth", "row"])
+def test_an_edit_of_both_sides_is_unverified(column, stored, tmp_path):
+    shutil.copytree(stored[0], tmp_path, dirs_exist_ok=True)
+    table = pd.read_csv(tmp_path / "predictions.csv", dtype=str)
+    right = table[table["truth"] == table["prediction"]]
+    table.loc[right.index[right["row"] == right["row"].iloc[0]], column] = "999"
+    table.to_csv(tmp_path / "predictions.csv", index=False)
+    result = parity.read_run(tmp_path)
+    assert result.verdict.startswith("UNVERIFIED") and "changed after the run" in result.verdict
+
+
 @pytest.mark.parametrize("name", ["manifest.json", "tasks.csv"])
 def test_a_damaged_folder_gets_a_message(name, stored, parity_cli, tmp_path):
     shutil.copytree(stored[0], tmp_path, dirs_exist_ok=True)
