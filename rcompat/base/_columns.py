@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from dataclasses import field, replace
 from functools import cached_property, lru_cache
 from typing import Any, TypeAlias
 
@@ -25,13 +25,15 @@ class Levels:
 
     ``kind`` is "factor" or "logical": a text column is what ``factor()`` makes of it. Only text
     that a formula computes is "character". ``values`` holds the user's own categories where those
-    are not text, so that predictions equal them.
+    are not text, so that predictions equal them. ``from_text`` marks the levels of a text column,
+    which some of R's learners treat otherwise than those of a factor.
     """
 
     labels: tuple[str, ...]
     ordered: bool = False
     kind: str = "factor"
     values: tuple[Any, ...] | None = None
+    from_text: bool = field(default=False, compare=False)
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -47,6 +49,7 @@ class Levels:
             self.ordered,
             "factor",
             self.values and tuple(self.values[i] for i in kept),
+            self.from_text,
         )
 
     def series(self, codes: Ints, index: pd.Index | None = None) -> pd.Series:
@@ -113,6 +116,12 @@ class Factor:
 Column: TypeAlias = Floats | Factor
 
 
+def is_text(column: object) -> bool:
+    """Whether R would hold this column as a character vector."""
+    levels = column.levels if isinstance(column, Factor) else None
+    return levels is not None and (levels.from_text or levels.kind == "character")
+
+
 def is_na(column: Column) -> Bools:
     return column.codes < 0 if isinstance(column, Factor) else np.isnan(column)
 
@@ -129,6 +138,8 @@ def as_factor(values: Any, name: str) -> Factor:
     column = as_column(values, name)
     if isinstance(column, Factor):
         if column.levels.kind == "factor":
+            if column.levels.from_text:
+                return Factor(column.codes, replace(column.levels, from_text=False))
             return column
         used = column.drop_unused()
         return Factor(used.codes, replace(used.levels, kind="factor"))
@@ -207,7 +218,7 @@ def _column_of_objects(values: NDArray[np.object_], name: str) -> Column:
     codes, distinct = pd.factorize(values)
     labels = tuple(map(str, distinct))
     as_met = Factor(codes.astype(np.int32), Levels(labels))
-    return as_met.recode(Levels(tuple(sorted_labels(labels))))
+    return as_met.recode(Levels(tuple(sorted_labels(labels)), from_text=True))
 
 
 def _factor_of_categorical(values: pd.Categorical) -> Factor:

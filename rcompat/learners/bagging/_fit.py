@@ -1,6 +1,6 @@
 """R's ``bagging`` and ``ipredbagg``: arguments, checks and the draws."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -8,7 +8,7 @@ import numpy as np
 
 from ...base._arguments import check_finite, check_size, flag, whole_number
 from ...base._call import r_function
-from ...base._columns import Factor, is_na
+from ...base._columns import Factor, is_na, is_text
 from ...base._errors import ArgumentError, DataError, FormulaError, RDefectWarning, warn
 from ...base._sample import sample_positions
 from ...base._sums import r_mean
@@ -126,6 +126,7 @@ def _bag(
         draw_folds(training.control.xval, training.rows_of(np.arange(count)))
         grown = [(sample := draw(), training.tree(sample)) for _ in range(nbagg)]
         fit._samples, fit._trees = zip(*grown)
+    _warn_of_missed_labels(frame, training, fit._samples)
     if not keepX:
         fit._training = training.without_predictors()
     if coob:
@@ -157,6 +158,19 @@ def _training_set(frame: Frame, table: Table, control: Any) -> TrainingSet:
         warn_of_empty_buckets(control)
     integers = tuple(name for name in predictors.names if name in table and table.is_integer(name))
     return TrainingSet(predictors, x, y, frame.rows, usable, control, integers)
+
+
+def _warn_of_missed_labels(frame: Frame, training: TrainingSet, samples: Sequence[Ints]) -> None:
+    """R makes a factor of text in each sample anew, yet codes rows for all trees alike."""
+    for name, column in frame.columns.items():
+        if isinstance(column, Factor) and is_text(column):
+            labels = np.count_nonzero(column.counts())
+            drawn = (column[training.usable[sample]] for sample in samples)
+            if any(np.count_nonzero(part.counts()) < labels for part in drawn):
+                warn(
+                    f"a sample lacks a label of the text '{name}', which R then miscodes; these "
+                    "are the predictions that R gives if it is made a factor first"
+                )
 
 
 def _out_of_bag_error(fit: Bagging) -> float:

@@ -75,6 +75,8 @@ def partialPlot(
     if isinstance(column, Factor) and not column.levels.ordered and column.levels.kind != "logical":
         points = list(column.levels.labels)
         held = [Factor(np.array([code], np.int32), column.levels) for code in range(len(points))]
+        if x_var in fit._predictors.text:
+            held = [_as_trained(fit, x_var, level) for level in held]
     else:
         values = _as_trained(fit, x_var, column)
         check_finite(values, x_var)

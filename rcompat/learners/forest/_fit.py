@@ -18,6 +18,7 @@ from ...base._arguments import (
 from ...base._call import r_function
 from ...base._columns import Column, Factor, as_column, as_factor, is_na
 from ...base._errors import ArgumentError, DataError, RDefectWarning, warn
+from ...base._named import labelled_values
 from ...base._sums import r_sum
 from ...base._types import Floats, Ints
 from ...formula import Block, NaAction, Rows, Value, build_frame, na_action_name
@@ -225,7 +226,8 @@ def _sampling(
         weights = weights / r_sum(weights)
     if sampsize is None:
         sampsize = population if replace else math.ceil(_SHARE_WITHOUT_REPLACEMENT * population)
-    sizes = numeric_vector(sampsize, "sampsize", minimum=1)
+    named = labelled_values(sampsize)
+    sizes = numeric_vector(sampsize if named is None else named[1], "sampsize", minimum=1)
     if len(sizes) == 1:
         if sizes[0] > population:
             raise ArgumentError(f"'sampsize' must be at most the number of rows, {population}")

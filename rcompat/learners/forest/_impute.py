@@ -7,7 +7,7 @@ import pandas as pd
 
 from ...base._arguments import formula_method, whole_number
 from ...base._call import r_function
-from ...base._columns import Column, Factor, as_column, is_na
+from ...base._columns import Column, Factor, as_column, as_factor, is_na, is_text
 from ...base._errors import DataError, RDefectWarning, warn
 from ...base._sums import column_sums, r_mean
 from ...base._table import Table, as_table, is_table
@@ -77,7 +77,11 @@ def rfImpute(
     if not holes:
         raise DataError("the predictors have no missing values")
 
-    columns = {name: _roughly_fixed(column, name) for name, column in columns.items()}
+    # R refuses text here, so there is no numbering of it to follow.
+    columns = {
+        name: _roughly_fixed(as_factor(column, name) if is_text(column) else column, name)
+        for name, column in columns.items()
+    }
     for _ in range(whole_number(iter, "iter", minimum=1)):
         filled = Table(list(columns), index, list(columns.values()).__getitem__)
         fit = randomForest(

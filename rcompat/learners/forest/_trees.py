@@ -164,8 +164,10 @@ class Forest:
         """Each factor's levels, and 0 for other variables. A formula makes ordered ones numeric."""
         known = self._predictors
         labels = [
-            0 if levels is None or (levels.ordered and known.spec) else list(levels.labels)
-            for levels in known.levels
+            0
+            if levels is None or name in known.text or (levels.ordered and known.spec)
+            else list(levels.labels)
+            for name, levels in zip(known.names, known.levels)
         ]
         return labels if known.unnamed else dict(zip(known.names, labels))
 

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ...base._columns import Column, Factor, Levels, is_na
-from ...base._errors import DataError, FormulaError, warn
+from ...base._errors import DataError, FormulaError, RDefectWarning, warn
 from ...base._storage import record
 from ...base._sums import r_sum
 from ...base._table import as_table, is_table, numeric_matrix
@@ -55,9 +55,15 @@ class Coding:
         if self.spec is not None:
             frame = self.spec.frame_for(newdata, check_removed=False)
             return self.encode(list(frame.columns.values())), frame.rows.index
-        variables, _, index = variables_of(newdata, "newdata")
+        variables, names, index = variables_of(newdata, "newdata")
         if len(variables) != len(self.names):
             raise DataError(f"'newdata' has {len(variables)} columns, not {len(self.names)}")
+        if names != self.names and is_table(newdata) and _any_moved(names, self.names):
+            warn(
+                "as in R, the columns of 'newdata' are taken by position, although their names "
+                f"are in another order than in training: {', '.join(self.names)}",
+                RDefectWarning,
+            )
         return self.encode(variables), index
 
     def encode(self, variables: Sequence[Value]) -> Floats:
@@ -65,6 +71,11 @@ class Coding:
         for row, variable, name, kind in zip(columns, variables, self.names, self.values):
             row[:] = _coded(_vector(variable, name), name, kind)
         return columns
+
+
+def _any_moved(given: Sequence[str], trained: Sequence[str]) -> bool:
+    known = set(trained)
+    return any(name != expected and name in known for name, expected in zip(given, trained))
 
 
 def _vector(variable: Value, name: str) -> Column:

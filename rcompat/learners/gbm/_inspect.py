@@ -23,9 +23,8 @@ _TREE_COLUMNS = (
     "SplitVar SplitCodePred LeftNode RightNode MissingNode ErrorReduction Weight Prediction"
 )
 _OOB_CAVEAT = (
-    "OOB generally underestimates the optimal number of iterations although predictive performance "
-    "is reasonably competitive. Using cv_folds>1 when calling gbm usually results in improved "
-    "predictive performance."
+    "The out-of-bag rule tends to stop too early. For a better number of trees, "
+    "fit with cv_folds above 1 and use method='cv'."
 )
 
 

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ...base._arguments import match_option, number, numeric_vector, vector_by_name
+from ...base._arguments import match_option, matrix_by_name, number, numeric_vector, vector_by_name
 from ...base._columns import Factor
 from ...base._errors import ArgumentError, DataError
 from ...base._storage import result
@@ -105,7 +105,7 @@ def class_parms(parms: Any, y: Factor, counts: Floats) -> RpartClassParms:
             raise ArgumentError("'prior' must sum to 1")
     return RpartClassParms(
         prior,
-        1 - np.eye(classes) if loss is None else _loss_matrix(loss, classes),
+        1 - np.eye(classes) if loss is None else _loss_matrix(loss, y.levels.labels[:classes]),
         1 if split is None else _rule_number(split, _SPLIT_RULES, "split"),
     )
 
@@ -135,7 +135,8 @@ def _rule_number(rule: Any, rules: tuple[str, str], name: str) -> int:
     return rules.index(match_option(rule, rules, name)) + 1
 
 
-def _loss_matrix(loss: Any, classes: int) -> Floats:
+def _loss_matrix(loss: Any, labels: tuple[str, ...]) -> Floats:
+    loss, classes = matrix_by_name(loss, labels, "loss"), len(labels)
     cells = numeric_matrix(loss, "loss").values.ravel("F")  # a flat vector fills columns, as in R
     cells = numeric_vector(cells, "loss", length=classes**2, minimum=0)
     matrix = cells.reshape(classes, classes).T.copy()
