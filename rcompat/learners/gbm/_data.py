@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ...base._columns import Column, Factor, Levels, is_na
+from ...base._columns import Column, Factor, Levels, as_factor, is_na
 from ...base._errors import DataError, FormulaError, RDefectWarning, warn
 from ...base._storage import record
 from ...base._sums import r_sum
@@ -26,6 +26,16 @@ class Training:
     y: Floats
     offset: Floats
     weights: Floats
+    classes: Levels | None = None
+
+    def classes_first(self) -> Ints:
+        """gbm's order of rows for the multinomial loss: the first of each class, then the rest."""
+        firsts = np.unique(self.y, return_index=True)[1]
+        return np.concatenate([firsts, np.delete(np.arange(len(self.y)), firsts)])
+
+    def in_order(self, rows: Ints) -> "Training":
+        columns = self.columns.take(rows, axis=1)
+        return Training(columns, self.y[rows], self.offset[rows], self.weights[rows], self.classes)
 
 
 @record("gbm_coding")
@@ -156,24 +166,30 @@ def _levels_or_deciles(variable: Column, subject: str) -> Levels | Floats:
 def _deciles(values: Floats) -> Floats:
     """R's ``quantile``, whose interpolation rounds otherwise than NumPy's."""
     places = 1 + (len(values) - 1) * _DECILES
-    floors, ceilings = np.floor(places).astype(int), np.ceil(places).astype(int)
+    floors, ceilings = np.floor(places).astype(np.int64), np.ceil(places).astype(np.int64)
     ordered, shares = np.sort(values), places - floors
     below, above = ordered[floors - 1], ordered[ceilings - 1]
     with np.errstate(invalid="ignore"):
         return np.where(below == above, below, (1 - shares) * below + shares * above)
 
 
-def checked_response(y: Value | None, loss: str) -> Floats:
+def checked_response(y: Value | None, loss: str) -> tuple[Floats, Levels | None]:
+    """The response as numbers. For the multinomial loss those are codes, from 0, of the classes."""
     if y is None or isinstance(y, Block):
         raise DataError("the response must be one vector")
     if is_na(y).any():
         raise DataError("missing values are not allowed in the response")
+    if loss == "multinomial":
+        classes = (y if isinstance(y, Factor) else as_factor(y, "y")).drop_unused()
+        if len(classes.levels) < 2:
+            raise DataError("multinomial requires a response with two or more classes")
+        return classes.codes.astype(np.float64), classes.levels
     if loss != "gaussian" and (isinstance(y, Factor) or not ((y == 0) | (y == 1)).all()):
         raise DataError(f"{loss} requires the response to be numeric in {{0,1}}")
     values = y.numeric() if isinstance(y, Factor) else y
     if not np.isfinite(values).all():
         raise DataError("the response has infinite values")
-    return values
+    return values, None
 
 
 def scaled_weights(weights: Floats | None, n: int) -> Floats:

@@ -31,7 +31,6 @@ _OTHER_LOSSES = (
     "coxph",
     "huberized",
     "laplace",
-    "multinomial",
     "pairwise",
     "poisson",
     "quantile",
@@ -74,6 +73,11 @@ def gbm(
     spec, names = predictor_spec(frame)
     variables = [frame.columns[name] for name in spec.terms.names]
     loss = _guessed_loss(frame.response) if distribution is None else _loss(distribution)
+    if loss == "multinomial":
+        warn(
+            "gbm's authors advise against its multinomial loss: the errors lag a round, "
+            "the out-of-bag gain is overstated, and gbm_more does not apply"
+        )
     settings = _settings(
         loss,
         names,
@@ -157,7 +161,7 @@ def gbm_fit(
     )
     keep_data, verbose = flag(keep_data, "keep_data"), flag(verbose, "verbose")
     coding = learn_coding(variables, names, None)
-    n, response = len(variables[0]), checked_response(as_column(y, "y"), loss)
+    n, (response, classes) = len(variables[0]), checked_response(as_column(y, "y"), loss)
     if len(response) != n:
         raise DataError(f"'x' has {n} rows, but 'y' has {len(response)} values")
     training = Training(
@@ -165,6 +169,7 @@ def gbm_fit(
         response,
         checked_offset(None if offset is None else numeric_vector(offset, "offset", length=n), n),
         scaled_weights(None if w is None else numeric_vector(w, "w", length=n), n),
+        classes,
     )
     model = train(coding, training, _training_count(n, nTrain, train_fraction), settings, verbose)
     return replace(
@@ -191,6 +196,8 @@ def gbm_more(
     the offset is always the original one.
     """
     model = checked_model(object)
+    if model.classes is not None:
+        raise ArgumentError("as in R, a multinomial model cannot be extended; fit it again")
     n_new_trees = whole_number(n_new_trees, "n_new_trees", minimum=1, truncate=True)
     verbose = model.verbose if verbose is None else flag(verbose, "verbose")
     if offset is not None or (model._data is not None and not (data is None and weights is None)):
@@ -216,9 +223,13 @@ def _formula_rows(frame: Frame, columns: Floats, loss: str) -> Training:
     y, n = frame.response, len(frame)
     if isinstance(y, Factor) and y.levels.kind == "factor":
         y = y.drop_unused()
-    response = checked_response(y, loss)
+    response, classes = checked_response(y, loss)
     return Training(
-        columns, response, checked_offset(frame.offset, n), scaled_weights(frame.weights, n)
+        columns,
+        response,
+        checked_offset(frame.offset, n),
+        scaled_weights(frame.weights, n),
+        classes,
     )
 
 
@@ -276,10 +287,11 @@ def _settings(
 
 def _stratified(class_stratify_cv: bool | None, loss: str) -> bool:
     if class_stratify_cv is None:
-        return False
-    if loss != "bernoulli":
-        warn("'class_stratify_cv' is ignored unless the distribution is bernoulli")
-    return flag(class_stratify_cv, "class_stratify_cv") and loss == "bernoulli"
+        return loss == "multinomial"
+    has_strata = loss in ("bernoulli", "multinomial")
+    if not has_strata:
+        warn("'class_stratify_cv' is ignored unless the distribution is bernoulli or multinomial")
+    return flag(class_stratify_cv, "class_stratify_cv") and has_strata
 
 
 def _training_count(n: int, n_train: int | None, train_fraction: float | None) -> int:

@@ -8,6 +8,7 @@ import math
 
 import numpy as np
 
+from ...base import _maths
 from ...base._errors import warn
 from ...base._types import Floats
 
@@ -47,7 +48,7 @@ def _local_fit(offsets: Floats, y: Floats, neighbours: int) -> Floats:
     distances = np.abs(offsets)
     radius = np.partition(distances, neighbours - 1)[neighbours - 1]
     near = distances < radius
-    root_weights = np.sqrt((1 - (distances[near] / radius) ** 3) ** 3)
+    root_weights = np.sqrt(_maths.pow(1 - _maths.pow(distances[near] / radius, 3), 3))
     design = root_weights[:, None] * np.vander(offsets[near], 3, increasing=True)
     # With under three points, the scaling decides which of the exact fits is chosen.
     norms = np.linalg.norm(design, axis=0)

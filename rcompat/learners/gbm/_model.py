@@ -7,22 +7,24 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 from itertools import pairwise
 from types import SimpleNamespace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
 import pandas as pd
 
 from ... import formula
+from ...base import _maths
 from ...base._arguments import flag, numeric_vector, whole_number
 from ...base._call import Model
 from ...base._columns import Levels
 from ...base._errors import ArgumentError, FitError, warn
+from ...base._graphics import Graphics, Style
 from ...base._storage import result
-from ...base._sums import r_sum
+from ...base._sums import r_sum, row_sums
 from ...base._types import Floats, Ints
 from ._data import Coding, Training
-from .kernels._boost import OOB_IMPROVEMENT, TRAIN_ERROR, VALID_ERROR
 from .kernels._losses import probabilities
+from .kernels._rounds import OOB_IMPROVEMENT, TRAIN_ERROR, VALID_ERROR
 from .kernels._trees import Trees
 
 if TYPE_CHECKING:
@@ -71,8 +73,19 @@ class GBMModel(Model):
     _cv_scores: Floats | None = None
     _data: Training | None = None
     _index: pd.Index | None = None
+    # Under the multinomial loss, scores have a row for each class and are in this order of rows.
+    _classes: Levels | None = None
+    _row_order: Ints | None = None
 
-    num_classes = 1
+    @property
+    def num_classes(self) -> int:
+        """The number of trees in each round."""
+        return 1 if self._classes is None else len(self._classes)
+
+    @property
+    def classes(self) -> list[str] | None:
+        """The classes of a multinomial model."""
+        return None if self._classes is None else list(self._classes.labels)
 
     @property
     def distribution(self) -> SimpleNamespace:
@@ -81,18 +94,33 @@ class GBMModel(Model):
 
     @property
     def n_trees(self) -> int:
-        return len(self._trees)
+        return len(self._trees) // self.num_classes
 
     @cached_property
-    def fit(self) -> Floats | pd.Series:
-        """Every row's score after the last tree, without the offset."""
-        return _per_row(self._scores.copy(), self._index)
+    def fit(self) -> Floats | pd.Series | pd.DataFrame:
+        """Every row's score after the last tree, without the offset.
+
+        As in R, a multinomial model has the first row of each class first; the index tells which.
+        """
+        if self._row_order is None:
+            return _per_row(self._scores.copy(), self._index)
+        index = self._row_order if self._index is None else self._index[self._row_order]
+        return pd.DataFrame(self._scores.T, index, self.classes, copy=True)
+
+    @cached_property
+    def estimator(self) -> pd.DataFrame | None:
+        """A multinomial model's `fit` as probabilities."""
+        if not isinstance(self.fit, pd.DataFrame):
+            return None
+        return pd.DataFrame(softmax(self._scores).T, self.fit.index, self.classes)
 
     @cached_property
     def cv_fitted(self) -> Floats | pd.Series | None:
         """The training rows' held-out scores at the best number of trees."""
         if self._cv_scores is None or self._index is None:
             return None
+        if self._classes is not None:
+            return self._cv_scores.T.copy()
         return _per_row(self._cv_scores.copy(), self._index[: self.nTrain])
 
     @property
@@ -147,9 +175,11 @@ class GBMModel(Model):
         if (kept := self._data) is None:
             return None
         offset = kept.offset.copy() if kept.offset.any() else np.nan
-        return SimpleNamespace(
-            y=kept.y.copy(), x=kept.columns.flatten(), offset=offset, w=kept.weights.copy()
-        )
+        y = kept.y.copy()
+        if self._classes is not None:
+            y = (y == np.arange(self.num_classes)[:, None]).ravel().astype(np.float64)
+            offset = np.broadcast_to(offset, len(kept.y)).copy()
+        return SimpleNamespace(y=y, x=kept.columns.flatten(), offset=offset, w=kept.weights.copy())
 
     def __str__(self) -> str:
         # R's gbm.fit keeps no call.
@@ -173,7 +203,7 @@ class GBMModel(Model):
         n_trees: int | Sequence[int] | None = None,
         type: str = "link",
         single_tree: bool = False,
-    ) -> Any:
+    ) -> Floats | pd.Series | pd.DataFrame:
         """R's ``predict.gbm``: a score for each row, or a column of them for each of ``n_trees``.
 
         By default it takes the best number of trees on the held-out rows, or by cross-validation,
@@ -190,10 +220,15 @@ class GBMModel(Model):
             raise ArgumentError("'newdata' is needed, as the model was fitted with keep_data=False")
         counts = self._tree_counts(n_trees, minimum=int(single_tree))
         scores = self._scores_after(counts, columns, single_tree)
-        if type == "response" and self._loss in _LOGIT_PER_SCORE:
-            scores = probabilities(_LOGIT_PER_SCORE[self._loss] * scores)
         if self.Terms is not None and self.Terms.offsets:
             warn("predict does not add the offset to the predicted values")
+        if self._classes is not None:
+            if single_tree and max(counts) > 1:
+                warn("these are the trees of that round alone; R adds up others by mistake")
+            return (np.array(list(map(softmax, scores))) if type == "response" else scores).T
+        scores = scores[:, 0]
+        if type == "response" and self._loss in _LOGIT_PER_SCORE:
+            scores = probabilities(_LOGIT_PER_SCORE[self._loss] * scores)
         if len(counts) == 1:
             return _per_row(scores[0], index)
         return pd.DataFrame(scores.T, index, list(map(str, counts)))
@@ -208,11 +243,13 @@ class GBMModel(Model):
         normalize: bool = True,
         *,
         ax: Axes | None = None,
+        **graphics: Unpack[Graphics],
     ) -> pd.DataFrame:
         """R's ``summary.gbm``: each variable's relative influence, also drawn as ``cBars`` bars.
 
         ``method`` takes the model and a number of trees, and defaults to `relative_influence`.
         """
+        style = Style("summary", graphics)
         count = self.n_trees if n_trees is None else whole_number(n_trees, "n_trees", minimum=1)
         count = self._tree_counts(count, minimum=1)[0]
         found = self._influence(count) if method is None else method(self, count)
@@ -228,8 +265,62 @@ class GBMModel(Model):
             from ._plot import plot_influence
 
             bars = len(table) if cBars is None else whole_number(cBars, "cBars") or _DEFAULT_BARS
-            plot_influence(table["rel_inf"].head(bars), ax)
+            plot_influence(table["rel_inf"].head(bars), style, ax)
         return table
+
+    def plot(
+        self,
+        i_var: int | str | Sequence[int] | Sequence[str] = 1,
+        n_trees: int | None = None,
+        continuous_resolution: int = 100,
+        return_grid: bool = False,
+        type: str = "link",
+        level_plot: bool = True,
+        contour: bool = False,
+        number: int = 4,
+        overlap: float = 0.1,
+        col_regions: Any = "viridis",
+        *,
+        ax: Axes | None = None,
+        **graphics: Unpack[Graphics],
+    ) -> Axes | pd.DataFrame:
+        """R's ``plot.gbm``: the effect of some variables, with the others averaged out.
+
+        Parameters
+        ----------
+        i_var
+            The variables, by name or by position from 1. Up to three can be drawn.
+        n_trees
+            How many trees to use; by default all.
+        continuous_resolution
+            The number of points along a numeric variable.
+        return_grid
+            Give the table and draw nothing.
+        type
+            "link", or "response" for the probabilities of bernoulli and multinomial.
+        level_plot, contour, col_regions
+            For two numeric variables: a map of colours or else a surface, whether the map has
+            contour lines, and its colours.
+        number, overlap
+            Into how many panels a third numeric variable is cut, and the share that they overlap.
+        ax, **graphics
+            Where to draw, and R's graphical arguments. Panels divide the room of ``ax``.
+
+        Returns
+        -------
+        Axes or DataFrame
+            The first panel; or the grid, with the effect as ``y`` or as ``y.<class>``.
+        """
+        from ._dependence import dependence
+        from ._plot_dependence import Layout, plot_dependence
+
+        layout = Layout.checked(level_plot, contour, number, overlap, col_regions, graphics)
+        grid, count = dependence(self, i_var, n_trees, continuous_resolution, type)
+        if count > 3:
+            warn("no more than three variables can be drawn; this is their grid")
+        if flag(return_grid, "return_grid") or count > 3:
+            return grid
+        return plot_dependence(grid, count, layout, ax)
 
     def _best_count(self) -> int:
         if self.train_fraction < 1:
@@ -250,20 +341,30 @@ class GBMModel(Model):
         return [int(min(count, self.n_trees)) for count in asked]
 
     def _scores_after(self, counts: Sequence[int], columns: Floats, single: bool = False) -> Floats:
-        """A row of scores for each number of trees; if ``single``, of that one tree alone."""
-        level_counts, added = self.var_type, 0
-        scores = np.zeros((len(counts), columns.shape[1]))
-        running = np.full(columns.shape[1], self.initF)
+        """Scores by number of trees, class and row; if ``single``, of that one round alone."""
+        level_counts, added, classes = self.var_type, 0, self.num_classes
+        scores = np.zeros((len(counts), classes, columns.shape[1]))
+        running = np.full(scores.shape[1:], self.initF)
         for place, count in sorted(enumerate(counts), key=lambda pair: pair[1]):
+            stop = count * classes
             if single:
-                self._trees.add_predictions(scores[place], columns, level_counts, count - 1, count)
+                self._trees.add_predictions(
+                    scores[place], columns, level_counts, stop - classes, stop
+                )
             else:
-                self._trees.add_predictions(running, columns, level_counts, added, count)
-                scores[place], added = running, count
+                self._trees.add_predictions(running, columns, level_counts, added, stop)
+                scores[place], added = running, stop
         return scores
 
     def _influence(self, n_trees: int) -> Floats:
-        return self._trees.gains_by_variable(n_trees, len(self.var_names))
+        return self._trees.gains_by_variable(n_trees * self.num_classes, len(self.var_names))
+
+
+def softmax(scores: Floats) -> Floats:
+    """Probabilities from a row of scores for each class. Like R's, it does not guard overflow."""
+    odds = _maths.exp(scores)
+    with np.errstate(invalid="ignore"):
+        return odds / row_sums(odds.T)
 
 
 def _per_row(values: Floats, index: pd.Index | None) -> Floats | pd.Series:

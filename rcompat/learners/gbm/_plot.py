@@ -1,10 +1,10 @@
 """Relative influence as bars, and the errors against the number of trees."""
 
-import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
+from ...base._graphics import Style, axes_for
 from ...base._types import Floats
 from ._model import GBMModel
 
@@ -12,19 +12,20 @@ _ERROR_NAMES = {
     "gaussian": "Squared error loss",
     "bernoulli": "Bernoulli deviance",
     "adaboost": "AdaBoost exponential bound",
+    "multinomial": "Multinomial deviance",
 }
 
 
-def plot_influence(influence: pd.Series, ax: Axes | None) -> None:
-    ax = ax or plt.subplots(layout="constrained")[1]
+def plot_influence(influence: pd.Series, style: Style, ax: Axes | None) -> None:
+    ax = axes_for(ax)
     places = np.arange(len(influence))[::-1]
-    ax.barh(places, influence.to_numpy())
+    ax.barh(places, influence.to_numpy(), color=[style.pick("col", bar, "C0") for bar in places])
     ax.set_yticks(places, influence.index, parse_math=False)
-    ax.set_xlabel("Relative influence")
+    style.finish(ax, xlab="Relative influence")
 
 
 def plot_errors(model: GBMModel, best: int, with_cv: bool, ax: Axes | None) -> Axes:
-    ax = ax or plt.subplots(layout="constrained")[1]
+    ax = axes_for(ax)
     _curve(ax, model.train_error, "black", "training")
     if model.train_fraction < 1:
         _curve(ax, model.valid_error, "red", "test")
@@ -40,7 +41,7 @@ def plot_improvements(model: GBMModel, best: int, smoothed: Floats, overlaid: Ax
         twin = overlaid.twinx()
         _curve(twin, smoothed.cumsum(), "blue", "out of bag")
         twin.set_ylabel(f"OOB improvement in {error_name}", color="blue")
-    ax = plt.subplots(layout="constrained")[1]
+    ax = axes_for(None)
     _curve(ax, model.oobag_improve, "black", "out of bag")
     _curve(ax, smoothed, "red", "smoothed")
     ax.axhline(0, color="blue", linewidth=1)

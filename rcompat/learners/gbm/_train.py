@@ -15,8 +15,9 @@ from ...base._types import Floats, Ints
 from ...formula import Value
 from ._data import Coding, Training, learn_coding, scaled_weights
 from ._model import GBMModel, best_round
-from .kernels._boost import Booster, Schedule
+from .kernels._boost import Booster
 from .kernels._losses import LOSSES, Response, initial_score
+from .kernels._rounds import Schedule
 from .kernels._search import Predictors
 from .kernels._trees import Trees
 
@@ -45,7 +46,14 @@ def train(
             "the data set is too small or the subsampling rate is too small: "
             "nTrain * bag_fraction <= 2 * n_minobsinnode + 1"
         )
-    start = initial_score(_response(settings.loss, data), n_train)
+    start, shape, order = 0.0, data.y.shape, None
+    if data.classes is None:
+        start = initial_score(_response(settings.loss, data), n_train)
+    elif len(data.classes) > n_train:
+        raise DataError(f"there are {len(data.classes)} classes, but only {n_train} training rows")
+    else:
+        shape, order = (len(data.classes), *shape), data.classes_first()
+        data = data.in_order(order)
     if not math.isfinite(start):
         raise DataError("the training rows need weight, and both classes if the response has two")
     untrained = GBMModel(
@@ -61,7 +69,9 @@ def train(
         _coding=coding,
         _trees=Trees.none(int(coding.level_counts.max())),
         _history=np.empty((0, 3)),
-        _scores=np.full(len(data.y), start),
+        _scores=np.full(shape, start),
+        _classes=data.classes,
+        _row_order=order,
     )
     return extended(untrained, data, settings.n_trees, verbose)
 
@@ -85,11 +95,11 @@ def extended(model: GBMModel, data: Training, n_trees: int, verbose: bool) -> GB
     )
     booster.check_room(n_trees)
     trees, histories = model._trees, [model._history]
-    first, last = len(trees), len(trees) + n_trees
+    first, last = model.n_trees, model.n_trees + n_trees
     if verbose:
         print(_HEADING)
     for stop in _reported_rounds(first, last) if verbose else [last]:
-        more, history = booster.run(stop - len(trees), len(trees.directions))
+        more, history = booster.run(stop - len(trees) // model.num_classes, len(trees.directions))
         trees = trees.followed_by(more)
         histories.append(history)
         if verbose:
@@ -157,6 +167,8 @@ def cross_validate(
             "for an error with the right weights, use train_fraction",
             RDefectWarning,
         )
+    if data.classes is not None and len(np.unique(data.y[:n])) < len(data.classes):
+        raise DataError("cross-validation needs every class among the training rows")
     unmoved_weights = scaled_weights(weights, n)[:n]
     fits = []
     for fold, seed in enumerate(runif(len(sizes), -(2**31 - 1), 2**31)):
@@ -165,7 +177,9 @@ def cross_validate(
         order = np.argsort(folds == fold, kind="stable")
         moved = [variable[order] for variable in variables]
         coding = learn_coding(moved, names, None)
-        part = Training(coding.encode(moved), data.y[order], data.offset[order], unmoved_weights)
+        part = Training(
+            coding.encode(moved), data.y[order], data.offset[order], unmoved_weights, data.classes
+        )
         with seeded(int(seed)):
             model = train(coding, part, int(n - sizes[fold]), settings, verbose=False)
             reached = stream()
@@ -175,7 +189,7 @@ def cross_validate(
 
     errors = np.column_stack([model.valid_error * size for (model, _), size in zip(fits, sizes)])
     error = row_sums(errors) / n
-    best, fitted = best_round(error, "cross-validation"), np.empty(n)
+    best, fitted = best_round(error, "cross-validation"), np.empty((fits[0][0].num_classes, n))
     for fold, (model, held_out) in enumerate(fits):
-        fitted[folds == fold] = model._scores_after([best], held_out)[0]
-    return error, fitted
+        fitted[:, folds == fold] = model._scores_after([best], held_out)[0]
+    return error, fitted[0] if data.classes is None else fitted

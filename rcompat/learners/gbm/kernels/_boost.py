@@ -1,40 +1,29 @@
 """The boosting loop: draw a bag, fit a tree to the gradient, and take a shrunken step."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from ....base._arguments import check_size
-from ....base._draws import unif_rand
 from ....base._random import stream
-from ....base._types import Floats, Ints, State
-from ....jit._compile import inlined, kernel
-from ._grow import Workspace, average_upward, grow_tree, write_factor_splits, write_tree
+from ....base._types import Floats, State
+from ....jit._compile import kernel
+from ._grow import Workspace, average_upward, grow_tree
 from ._losses import GAUSSIAN, Response, evaluate, improvement, set_gradients, step_in_leaves
+from ._multinomial import boost_classes
+from ._rounds import (
+    OOB_IMPROVEMENT,
+    TRAIN_ERROR,
+    VALID_ERROR,
+    Output,
+    Schedule,
+    draw_bag,
+    keep_tree,
+)
 from ._search import LEVEL, NODE, ROW, Predictors
 from ._trees import Trees
 
-#: The columns of a run's history.
-TRAIN_ERROR, VALID_ERROR, OOB_IMPROVEMENT = range(3)
-
 _NODE_BYTES = 4 * 4 + 4 * 8  # its links and values
-
-
-class Schedule(NamedTuple):
-    """How each round goes."""
-
-    n_train: int
-    bag_size: int
-    max_splits: int
-    shrinkage: float
-
-
-class _Output(NamedTuple):
-    starts: Ints
-    links: Ints
-    values: Floats
-    directions: Ints
-    history: Floats
 
 
 class Booster:
@@ -45,25 +34,30 @@ class Booster:
     ) -> None:
         self.scores = scores.copy()
         self._problem = (predictors, response, schedule)
+        self._classes = len(scores) if scores.ndim == 2 else 1
         self._max_splits = schedule.max_splits
         self._max_levels = int(predictors.level_counts.max())
         self._work = _workspace(predictors.columns, schedule, self._max_levels)
 
     def check_room(self, n_trees: int) -> None:
         node_bytes = _NODE_BYTES + self._max_levels // 3
-        check_size("the trees", n_trees, len(self._work.nodes), item_bytes=node_bytes)
+        check_size(
+            "the trees", n_trees * self._classes, len(self._work.nodes), item_bytes=node_bytes
+        )
 
-    def run(self, n_trees: int, earlier_factor_splits: int) -> tuple[Trees, Floats]:
-        """The next trees, and a row of history for each."""
+    def run(self, rounds: int, earlier_factor_splits: int) -> tuple[Trees, Floats]:
+        """The next trees, and a row of history for each round."""
+        n_trees = rounds * self._classes
         max_nodes = n_trees * len(self._work.nodes)
-        output = _Output(
+        output = Output(
             np.zeros(n_trees + 1, np.int64),
             np.empty((max_nodes, 4), np.int32),
             np.empty((max_nodes, 4)),
             np.zeros((n_trees * self._max_splits, self._max_levels), np.int8),
-            np.empty((n_trees, 3)),
+            np.empty((rounds, 3)),
         )
-        factor_splits = _boost(
+        boost = boost_classes if self.scores.ndim == 2 else _boost
+        factor_splits = boost(
             stream(), *self._problem, self._work, self.scores, output, earlier_factor_splits
         )
         used = output.starts[-1]
@@ -97,18 +91,6 @@ def _workspace(columns: Floats, schedule: Schedule, max_levels: int) -> Workspac
     )
 
 
-@inlined
-def _draw_bag(state: State, in_bag: Ints, bag: Ints, bag_size: int) -> None:
-    """Selection sampling (Knuth's algorithm S). Every row draws, also when the bag is full."""
-    taken = 0
-    for row in range(len(bag)):
-        chosen = unif_rand(state) * (len(bag) - row) < bag_size - taken
-        in_bag[row] = chosen
-        place_outside = bag_size + row - taken
-        bag[np.uint64(place_outside + chosen * (taken - place_outside))] = row
-        taken += chosen
-
-
 @kernel
 def _boost(
     state: State,
@@ -117,7 +99,7 @@ def _boost(
     schedule: Schedule,
     work: Workspace,
     scores: Floats,
-    output: _Output,
+    output: Output,
     earlier_factor_splits: int,
 ) -> int:
     n_train, bag_size, _, shrinkage = schedule
@@ -128,7 +110,7 @@ def _boost(
     evaluate(response, scores, terms, first, n_train)
     factor_splits = 0
     for tree in range(len(output.history)):
-        _draw_bag(state, work.in_bag, work.bag, bag_size)
+        draw_bag(state, work.in_bag, work.bag, bag_size)
         set_gradients(response, scores, terms, bag, gradients, work.rows)
         nodes = work.nodes[: grow_tree(work, predictors, bag_size)]
         if response.loss != GAUSSIAN:
@@ -152,15 +134,8 @@ def _boost(
             shrinkage,
         )
 
-        root = output.starts[tree]
-        output.starts[tree + 1] = root + len(nodes)
-        write_tree(nodes, shrinkage, output.links[root:], output.values[root:])
-        factor_splits += write_factor_splits(
-            nodes,
-            predictors.level_counts,
-            work.directions,
-            output.values[root:],
-            output.directions[factor_splits:],
-            earlier_factor_splits + factor_splits,
+        so_far = (earlier_factor_splits, factor_splits)
+        factor_splits += keep_tree(
+            nodes, predictors.level_counts, work, shrinkage, output, tree, so_far
         )
     return factor_splits

@@ -1,20 +1,20 @@
-"""The three losses, row by row.
+"""The losses with one score a row.
 
 The exponentials and logarithms are most of the cost of a small tree. So each row's costly
 ``term`` is computed once a round, and serves the deviance, the next gradient and both ends of
 the out-of-bag improvement.
 """
 
-import math
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ....base._errors import FitError
 from ....base._types import Floats, Ints
+from ....jit import libm
 from ....jit._compile import inlined, inner, kernel
 
-LOSSES = ("gaussian", "bernoulli", "adaboost")
+LOSSES = ("gaussian", "bernoulli", "adaboost", "multinomial")
 GAUSSIAN, BERNOULLI, ADABOOST = range(3)
 
 _NEWTON_TOLERANCE = 1e-4
@@ -47,9 +47,9 @@ def _initial_score(response: Response, n_train: int, has_offset: bool) -> tuple[
         for row in range(n_train):
             if loss == ADABOOST:
                 if y[row] == 1.0:
-                    above += weights[row] * math.exp(-offset[row])
+                    above += weights[row] * libm.exp(-offset[row])
                 else:
-                    below += weights[row] * math.exp(offset[row])
+                    below += weights[row] * libm.exp(offset[row])
             elif loss == BERNOULLI and has_offset:
                 p = _logistic(offset[row] + score)
                 above += weights[row] * (y[row] - p)
@@ -60,9 +60,9 @@ def _initial_score(response: Response, n_train: int, has_offset: bool) -> tuple[
         if loss == GAUSSIAN:
             return above / below, True
         if loss == ADABOOST:
-            return 0.5 * np.log(above / below), True
+            return 0.5 * libm.log(above / below), True
         if not has_offset:
-            return np.log(above / (below - above)), True
+            return libm.log(above / (below - above)), True
         score += above / below
         if abs(above / below) <= _NEWTON_TOLERANCE:
             return score, True
@@ -71,7 +71,7 @@ def _initial_score(response: Response, n_train: int, has_offset: bool) -> tuple[
 
 @kernel
 def probabilities(logits: Floats) -> Floats:
-    """The logistic function of a matrix, by the C library's ``exp``, which NumPy's is not."""
+    """The logistic function of a matrix, with the reference's ``exp``."""
     result = np.empty(logits.shape)
     for row in range(logits.shape[0]):
         for column in range(logits.shape[1]):
@@ -81,14 +81,14 @@ def probabilities(logits: Floats) -> Floats:
 
 @inlined
 def _logistic(logit: float) -> float:
-    return 1.0 / (1.0 + math.exp(-logit))
+    return 1.0 / (1.0 + libm.exp(-logit))
 
 
 @inlined
 def _term(loss: int, y: float, link: float) -> float:
     if loss == BERNOULLI:
-        return math.log(1.0 + math.exp(link))
-    return math.exp(-(2.0 * y - 1.0) * link)
+        return libm.log(1.0 + libm.exp(link))
+    return libm.exp(-(2.0 * y - 1.0) * link)
 
 
 @inner

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from ....base._storage import record
+from ....base._sums import grouped_sums
 from ....base._types import Floats, Ints
 from ....jit._compile import inner, kernel
 from ....jit._interrupt import check_interrupt
@@ -56,23 +57,20 @@ class Trees:
         splits = np.flatnonzero(self.links[: len(tree_of), VARIABLE] >= 0)
         cells = tree_of[splits] * n_variables + self.links[splits, VARIABLE]
         distinct, cell_of = np.unique(cells, return_inverse=True)
-        within_trees = _extended_sums(self.values[splits, GAIN], cell_of, len(distinct))
-        return _extended_sums(within_trees, distinct % n_variables, n_variables)
+        within_trees = grouped_sums(self.values[splits, GAIN], cell_of, len(distinct))
+        return grouped_sums(within_trees, distinct % n_variables, n_variables)
 
     def add_predictions(
         self, scores: Floats, columns: Floats, level_counts: Ints, first: int, stop: int
     ) -> None:
-        """Add to `scores`, in turn, the predictions of the trees from `first` up to `stop`."""
+        """Add to `scores`, in turn, the predictions of the trees from `first` up to `stop`.
+
+        The trees take turns among the rows of `scores`, of which there is one for each class.
+        """
         starts = self.starts[first : stop + 1]
         _add_predictions(
             scores, columns, level_counts, starts, self.links, self.values, self.directions
         )
-
-
-def _extended_sums(values: Floats, groups: Ints, count: int) -> Floats:
-    sums = np.zeros(count, np.longdouble)
-    np.add.at(sums, groups, values)
-    return sums.astype(np.float64)
 
 
 @inner
@@ -111,12 +109,11 @@ def _add_predictions(
     directions: Ints,
 ) -> None:
     buffer = np.empty(_BLOCK, np.int64)
-    for first in range(0, len(scores), _BLOCK):
-        block = scores[first : first + _BLOCK]
-        node_of = buffer[: len(block)]
+    for first in range(0, scores.shape[1], _BLOCK):
+        node_of = buffer[: min(_BLOCK, scores.shape[1] - first)]
         for tree in range(len(starts) - 1):
             check_interrupt()
-            root = starts[tree]
+            root, block = starts[tree], scores[tree % len(scores), first : first + _BLOCK]
             for row in range(len(block)):
                 node_of[row] = root
             for node in range(root, starts[tree + 1]):
