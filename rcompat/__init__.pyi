@@ -181,6 +181,8 @@ from .learners.svm._ksvm_model import KsvmScaling as KsvmScaling
 from .learners.svm._model import SvmModel as SvmModel
 from .learners.svm._model import SvmPrediction as SvmPrediction
 from .learners.svm._model import SvmSummary as SvmSummary
+from .learners.tree._branches import path_rpart as path_rpart
+from .learners.tree._branches import snip_rpart as snip_rpart
 from .learners.tree._control import RpartControl as RpartControl
 from .learners.tree._control import rpart_control as rpart_control
 from .learners.tree._fit import na_rpart as na_rpart
@@ -191,6 +193,7 @@ from .learners.tree._model import Rpart as Rpart
 from .learners.tree._model import RpartSummary as RpartSummary
 from .learners.tree._model import printcp as printcp
 from .learners.tree._plot import plotcp as plotcp
+from .learners.tree._plot import rsq_rpart as rsq_rpart
 from .resampling._errorest import errorest as errorest
 from .resampling._errorest_control import ErrorestControl as ErrorestControl
 from .resampling._errorest_control import control_errorest as control_errorest

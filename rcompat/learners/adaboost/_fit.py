@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from ...base import _maths
 from ...base._arguments import check_size, flag, whole_number
 from ...base._call import Call, r_function
 from ...base._columns import is_na
@@ -74,10 +75,10 @@ def adaboost(
             break
         trees.append(tree)
         errors.append(error)
-        votes.append(math.log((1 - error) / error) if error else math.inf)
+        votes.append(_maths.log((1 - error) / error) if error else math.inf)
         if votes[-1] == math.inf:
             break
-        weight = np.where(wrong, weight * math.exp(votes[-1]), weight)
+        weight = np.where(wrong, weight * _maths.exp(votes[-1]), weight)
         weight /= r_sum(weight)
     return AdaBoost(trees, np.array(votes), np.array(errors), resample, weight, y, x, frame.rows)
 

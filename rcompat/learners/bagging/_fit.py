@@ -11,7 +11,7 @@ from ...base._call import r_function
 from ...base._columns import Factor, is_na, is_text
 from ...base._errors import ArgumentError, DataError, FormulaError, RDefectWarning, warn
 from ...base._sample import sample_positions
-from ...base._sums import r_mean
+from ...base._sums import r_mean, r_ratio
 from ...base._table import Table, as_table, is_table, numeric_matrix
 from ...base._types import Ints
 from ...formula import Block, Frame, NaAction, build_frame, quote_name
@@ -178,6 +178,6 @@ def _out_of_bag_error(fit: Bagging) -> float:
     y, predicted = fit._training.y, fit.predict()
     if isinstance(y, Factor):
         wrong = (predicted.array.codes != y.codes)[~is_na(y)]
-        return float(np.longdouble(wrong.sum()) / len(wrong))
+        return r_ratio(wrong.sum(), len(wrong))
     squares = (predicted.to_numpy() - y) ** 2
     return float(np.sqrt(r_mean(squares[~np.isnan(squares)])))

@@ -15,9 +15,8 @@ from ...base._columns import Factor
 from ...base._errors import ArgumentError
 from ...base._sample import sample_positions
 from ...base._storage import result
-from ...base._sums import row_sums
+from ...base._sums import grouped_sums, row_sums
 from ...base._types import Floats, Ints
-from ..tree._methods import grouped_sums
 from ..tree._model import Rpart, checked_digits, unordered
 from ..tree._tree import Tree
 from . import _text

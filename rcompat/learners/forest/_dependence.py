@@ -2,22 +2,23 @@
 
 from __future__ import annotations
 
-import math
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from ...base import _maths
 from ...base._arguments import check_finite, flag, match_option, numeric_vector, whole_number
 from ...base._call import r_function
 from ...base._columns import Column, Factor
 from ...base._errors import DataError
+from ...base._graphics import Style
 from ...base._labels import label
 from ...base._storage import result
 from ...base._sums import column_means, r_sum
 from ...base._table import Table
 from ...base._types import Floats
 from ._model import RandomForest, checked_forest
-from ._plot import axes_for, plot_dependence
+from ._plot import plot_dependence
 from ._predictors import table_of
 
 if TYPE_CHECKING:
@@ -54,6 +55,7 @@ def partialPlot(
     main: str | None = None,
     *,
     ax: Axes | None = None,
+    **graphics: Any,
 ) -> Axes | PartialDependence:
     """R's ``randomForest::partialPlot``. With ``plot=False`` it gives the numbers instead.
 
@@ -63,6 +65,7 @@ def partialPlot(
     fit, table = checked_forest(x), table_of(pred_data, "pred_data")
     if not isinstance(x_var, str):
         x_var = table.names[whole_number(x_var, "x_var", minimum=1, maximum=len(table.names)) - 1]
+    style = Style("partialPlot", graphics, xlab=xlab, ylab=ylab, main=main)
     rows, column = len(table), table.column(x_var)
     weights = np.ones(rows) if w is None else numeric_vector(w, "w", length=rows)
     focus = 0
@@ -99,15 +102,11 @@ def partialPlot(
     if flag(add, "add"):
         import matplotlib.pyplot as plt
 
-        return plot_dependence(ax or plt.gca(), points, means, ticks)
+        return plot_dependence(ax or plt.gca(), points, means, ticks, style)
     if not flag(plot, "plot"):
         return PartialDependence(points, means)
-    titles = {
-        "xlabel": x_var if xlab is None else xlab,
-        "ylabel": ylab,
-        "title": f"Partial Dependence on {x_var}" if main is None else main,
-    }
-    return plot_dependence(axes_for(ax), points, means, ticks, **titles)
+    ax = plot_dependence(ax, points, means, ticks, style)
+    return style.finish(ax, xlab=x_var, main=f"Partial Dependence on {x_var}")
 
 
 def _as_trained(fit: RandomForest, name: str, column: Column) -> Floats:
@@ -130,11 +129,7 @@ def _mean_effect(fit: RandomForest, table: Table, focus: int, weights: Floats) -
         effects = fit.predict(table).to_numpy()
     else:
         shares = fit.predict(table, type="prob").to_numpy()
-        distinct, places = np.unique(
-            np.where(shares == 0, np.finfo(float).eps, shares), return_inverse=True
-        )
-        # NumPy's own logarithm can differ from the C library's in the last bit.
-        logs = np.array(list(map(math.log, distinct)))[places].reshape(shares.shape)
+        logs = _maths.log(np.where(shares == 0, np.finfo(float).eps, shares))
         effects = logs[:, focus] - column_means(logs.T)
     known = ~np.isnan(effects)
     if r_sum(weights[known]) == 0:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
 import pandas as pd
@@ -11,6 +11,7 @@ from ...base._arguments import flag, whole_number
 from ...base._call import r_function
 from ...base._columns import Factor, as_column, as_factor, is_na
 from ...base._errors import ArgumentError, DataError
+from ...base._graphics import Graphics, Style
 from ...base._labels import label
 from ...base._sums import row_sums
 from ...base._table import numeric_matrix
@@ -66,6 +67,7 @@ def varImpPlot(
     main: str | None = None,
     *,
     ax: Axes | None = None,
+    **graphics: Any,
 ) -> Axes:
     """R's ``randomForest::varImpPlot``: dot charts of `importance`, for up to 30 variables."""
     measures = importance(x, type, class_, scale).iloc[:, -2:]
@@ -73,7 +75,9 @@ def varImpPlot(
         raise ArgumentError("type 1 needs a fit with importance=True")
     shown = min(_MOST_PLOTTED, len(measures)) if n_var is None else n_var
     shown = whole_number(shown, "n_var", minimum=1, maximum=len(measures))
-    return plot_importance(measures, flag(sort, "sort"), shown, main, ax)
+    points = graphics.pop("color", None)  # the name in R's dotchart
+    style = Style("varImpPlot", graphics if points is None else {"col": points} | graphics)
+    return plot_importance(measures, flag(sort, "sort"), shown, main, style, ax)
 
 
 @r_function("randomForest::getTree")
@@ -123,9 +127,12 @@ class Margin(pd.Series):
 
     __module__ = "rcompat"
 
-    def _plot_method(self, sort: bool = True, *, ax: Axes | None = None) -> Axes:
+    def _plot_method(
+        self, sort: bool = True, *, ax: Axes | None = None, **graphics: Unpack[Graphics]
+    ) -> Axes:
         margins = self.sort_values(kind="stable") if flag(sort, "sort") else self
-        return plot_margins(margins.to_numpy(), as_factor(margins.index, "classes"), ax)
+        classes = as_factor(margins.index, "classes")
+        return plot_margins(margins.to_numpy(), classes, Style("plot", graphics), ax)
 
 
 @r_function("randomForest::margin")

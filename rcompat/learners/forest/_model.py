@@ -12,11 +12,12 @@ import pandas as pd
 from ...base._call import Model
 from ...base._columns import Levels
 from ...base._errors import ArgumentError
+from ...base._graphics import Style
 from ...base._storage import result
 from ...base._types import Floats, Ints
 from ...formula import Rows, Terms
 from ._plot import plot_errors
-from ._predict import predict_forest
+from ._predict import ForestPrediction, predict_forest
 from ._predictors import Predictors
 from ._text import forest_text
 from ._trees import Forest
@@ -172,7 +173,7 @@ class RandomForest(Assessed, Model):
         proximity: bool = False,
         nodes: bool = False,
         cutoff: Any = None,
-    ) -> Any:
+    ) -> pd.Series | pd.DataFrame | ForestPrediction:
         """R's ``predict.randomForest``; without ``newdata``, the out-of-bag results.
 
         ``type`` is "response" (or "class"), "prob" or "vote". With ``predict_all``, ``proximity``
@@ -183,9 +184,11 @@ class RandomForest(Assessed, Model):
             self, newdata, type, norm_votes, predict_all, proximity, nodes, cutoff
         )
 
-    def plot(self, type: str = "l", main: str | None = None, *, ax: Axes | None = None) -> Axes:
+    def plot(
+        self, type: str = "l", main: str | None = None, *, ax: Axes | None = None, **graphics: Any
+    ) -> Axes:
         """R's ``plot.randomForest``: the errors against the number of trees."""
-        return plot_errors(self, type, main, ax)
+        return plot_errors(self, Style("plot", graphics, type=type, main=main), ax)
 
     @property
     def _measures(self) -> list[str]:

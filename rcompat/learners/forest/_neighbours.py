@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -12,6 +11,7 @@ from ...base._arguments import check_finite, flag, whole_number
 from ...base._call import r_function
 from ...base._columns import Factor, as_factor, is_na
 from ...base._errors import ArgumentError, DataError
+from ...base._graphics import Style
 from ...base._max_col import largest_columns
 from ...base._storage import result
 from ...base._sums import row_sums
@@ -90,17 +90,18 @@ def MDSplot(
     rf: RandomForest,
     fac: Any,
     k: int = 2,
-    palette: Sequence[Any] | None = None,
-    pch: str | int = 20,
+    palette: Any = None,
+    pch: Any = 20,
     *,
     plot: bool = True,
     ax: Axes | None = None,
+    **graphics: Any,
 ) -> Axes | ProximityScaling:
     """R's ``randomForest::MDSplot``: classical scaling of 1 - proximity, coloured by ``fac``.
 
     ``pch`` is a Matplotlib marker, or R's 20. ``plot=False`` gives the coordinates instead.
     """
-    proximity = _proximity_of(checked_forest(rf))
+    proximity, style = _proximity_of(checked_forest(rf)), Style("MDSplot", graphics, pch=pch)
     k = whole_number(k, "k", minimum=1, maximum=len(proximity) - 1)
     classes = _classes(fac, len(proximity), "fac")
     squares = (1 - proximity.to_numpy()) ** 2
@@ -112,9 +113,7 @@ def MDSplot(
     points = pd.DataFrame(coordinates, proximity.index, [f"Dim {i + 1}" for i in range(k)])
     if not flag(plot, "plot"):
         return ProximityScaling(points, values)
-    if not isinstance(pch, str) and pch != 20:
-        raise ArgumentError("'pch' must be a Matplotlib marker such as 'o', or 20")
-    return plot_scaling(points, classes, palette, pch if isinstance(pch, str) else ".", ax)
+    return plot_scaling(points, classes, palette, style, ax)
 
 
 def _proximity_of(fit: RandomForest) -> pd.DataFrame:

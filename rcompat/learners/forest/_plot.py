@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from ...base._arguments import match_option
 from ...base._columns import Factor
 from ...base._errors import ArgumentError
+from ...base._graphics import Style, axes_for, colours, plain
 from ...base._types import Floats
 
 if TYPE_CHECKING:
@@ -18,45 +18,29 @@ if TYPE_CHECKING:
 
     from ._model import RandomForest
 
-#: R's plot types as Matplotlib's formats.
-_FORMATS = {"l": "-", "p": "o", "b": "o-", "o": "o-"}
-_DASHES = ("--", ":", "-.")
+_DASHES = ("dashed", "dotted", "dotdash")
 _PURITY_MEASURES = ("IncNodePurity", "MeanDecreaseGini")
 
 
-def axes_for(ax: Axes | None, **figure: Any) -> Axes:
-    import matplotlib.pyplot as plt
-
-    return ax or plt.subplots(layout="constrained", **figure)[1]
-
-
-def _plain(text: Any) -> str:
-    """Matplotlib would take text between dollar signs for mathematics."""
-    return str(text).replace("$", r"\$")
-
-
 def _legend(ax: Axes, artists: Sequence[Any], labels: Sequence[str]) -> None:
-    ax.legend(artists, list(map(_plain, labels)), ncols=len(labels) // 10 + 1, fontsize="small")
+    ax.legend(artists, list(map(plain, labels)), ncols=len(labels) // 10 + 1, fontsize="small")
 
 
-def plot_errors(fit: RandomForest, type: str, main: str | None, ax: Axes | None) -> Axes:
+def plot_errors(fit: RandomForest, style: Style, ax: Axes | None) -> Axes:
     if fit._errors is None:
         raise ArgumentError("an unsupervised or combined forest has no errors to plot")
-    style, ax = _FORMATS[match_option(type, _FORMATS, "type")], axes_for(ax)
-    overall, *by_class = lines = ax.plot(
-        np.arange(1, fit.ntree + 1), fit._errors, style, markersize=3
-    )
-    overall.set(color="black", zorder=3)
+    ax, trees, lines = axes_for(ax), np.arange(1, fit.ntree + 1), []
+    for series, errors in enumerate(fit._errors.reshape(fit.ntree, -1).T):
+        of_class = {"col": f"C{series}", "lty": _DASHES[(series - 1) % len(_DASHES)]}
+        marks = style.marks(series, pch=16, cex=0.5, **of_class if series else {"col": "black"})
+        lines += ax.plot(trees, errors, zorder=2 if series else 3, **marks)
     if fit.classes:
-        for position, line in enumerate(by_class if "-" in style else ()):
-            line.set(linestyle=_DASHES[position % len(_DASHES)])
         _legend(ax, lines, ["OOB", *fit.classes])
-    ax.set(xlabel="trees", ylabel="Error", title=main or "")
-    return ax
+    return style.finish(ax, xlab="trees", ylab="Error")
 
 
 def plot_importance(
-    measures: pd.DataFrame, sort: bool, shown: int, main: str | None, ax: Axes | None
+    measures: pd.DataFrame, sort: bool, shown: int, main: str | None, style: Style, ax: Axes | None
 ) -> Axes:
     """A dot chart for each column; two of them share the space of ``ax``."""
     ax = axes_for(ax, figsize=(4.5 * measures.shape[1], max(3.0, 1.2 + 0.22 * shown)))
@@ -68,80 +52,88 @@ def plot_importance(
     for panel, (name, values) in zip(panels, measures.items()):
         top = values.iloc[np.argsort(-values.to_numpy(), kind="stable")[:shown][::-1]]
         top = top if sort else values.iloc[:shown]
-        panel.plot(top.to_numpy(), range(shown), "o", color="black", markerfacecolor="white")
-        panel.set_yticks(range(shown), list(map(_plain, top.index)))
+        panel.plot(top.to_numpy(), range(shown), **style.marks(col="black", pch=21, bg="white"))
+        panel.set_yticks(range(shown), list(map(plain, top.index)))
         panel.grid(axis="y", linestyle=":")
-        panel.set_xlabel(_plain(name))
         if name in _PURITY_MEASURES:
             panel.set_xlim(left=0)
-    ax.set_title(main or "")
+        style.finish(panel, xlab=name)
+    ax.set_title(plain(main or ""))
     return ax
 
 
 def plot_by_class(
-    ax: Axes, points: Floats, classes: Factor, palette: Sequence[Any] | None, marker: str
+    ax: Axes, points: Floats, classes: Factor, palette: Any, style: Style
 ) -> list[Any]:
+    """As in R, ``pch`` is recycled over the rows. Colours and sizes go by class."""
     from matplotlib import colormaps
 
     count = len(classes.levels)
     if palette is None:
-        palette = list(
-            colormaps["Set1"](range(count))
-            if count < 10
-            else colormaps["hsv"](np.arange(count) / count)
-        )
-    if len(palette) < count:
+        by_default = colormaps["Set1"](range(count)) if count < 10 else "hsv"
+        palette = colours(by_default, count + 1)
+    elif isinstance(palette, list | tuple) and len(palette) < count:
         raise ArgumentError(f"'palette' needs a colour for each of the {count} levels")
-    groups = (points[classes.codes == code] for code in range(count))
-    return [
-        ax.scatter(group[:, 0], group[:, 1], color=colour, marker=marker, s=36)
-        for group, colour in zip(groups, palette)
-    ]
+    artists = []
+    for code, colour in enumerate(colours(palette, count)):
+        rows = np.flatnonzero(classes.codes == code)
+        looks = [style.pick("pch", row, {"marker": "."}) for row in rows]
+        kinds = [look for at, look in enumerate(looks) if at == looks.index(look)]
+        colour = style.pick("col", code, colour)
+        for look in kinds or [{"marker": "."}]:
+            x, y = points[rows[[other == look for other in looks]]].T
+            fill = (
+                {"facecolors": style.pick("bg", code, "none")} if "markerfacecolor" in look else {}
+            )
+            size = 36 * style.pick("cex", code, 1.0) ** 2
+            drawn = ax.scatter(x, y, size, color=colour, marker=look["marker"], **fill)
+        artists.append(drawn)
+    return artists
 
 
-def plot_margins(margins: Floats, classes: Factor, ax: Axes | None) -> Axes:
+def plot_margins(margins: Floats, classes: Factor, style: Style, ax: Axes | None) -> Axes:
     ax = axes_for(ax)
     points = np.column_stack([np.arange(1, len(margins) + 1), margins])
-    _legend(ax, plot_by_class(ax, points, classes, None, "."), classes.levels.labels)
-    ax.set(xlabel="Index", ylabel="Margin")
-    return ax
+    _legend(ax, plot_by_class(ax, points, classes, None, style), classes.levels.labels)
+    return style.finish(ax, xlab="Index", ylab="Margin")
 
 
 def plot_scaling(
     points: pd.DataFrame,
     classes: Factor,
-    palette: Sequence[Any] | None,
-    marker: str,
+    palette: Any,
+    style: Style,
     ax: Axes | None,
 ) -> Axes:
     """A scatter plot, or one for each pair of more than two dimensions."""
     ax, values, sides = axes_for(ax, figsize=(6, 6)), points.to_numpy(), points.shape[1] - 1
     if sides == 0:
         values = np.column_stack([np.arange(1, len(values) + 1), values])
-        groups = plot_by_class(ax, values, classes, palette, marker)
+        groups = plot_by_class(ax, values, classes, palette, style)
         ax.set(xlabel="Index", ylabel=points.columns[0])
     if sides > 1:
         ax.set_axis_off()
     for across, up in zip(*np.triu_indices(sides + 1, 1)):
         place = (across / sides, 1 - up / sides, 0.95 / sides, 0.95 / sides)
         panel = ax if sides == 1 else ax.inset_axes(place)
-        groups = plot_by_class(panel, values[:, [across, up]], classes, palette, marker)
+        groups = plot_by_class(panel, values[:, [across, up]], classes, palette, style)
         panel.set_xlabel(points.columns[across], visible=up == sides)
         panel.set_ylabel(points.columns[up], visible=across == 0)
         panel.tick_params(labelbottom=up == sides, labelleft=across == 0)
     _legend(ax, groups, classes.levels.labels)
-    return ax
+    return style.finish(ax)
 
 
-def plot_dependence(ax: Axes, x: Any, y: Floats, ticks: Floats | None, **titles: str) -> Axes:
+def plot_dependence(ax: Axes | None, x: Any, y: Floats, ticks: Floats | None, style: Style) -> Axes:
+    ax = axes_for(ax)
     if isinstance(x, list):
-        ax.bar(range(len(x)), y, tick_label=list(map(_plain, x)), color="tab:blue")
+        fills = [style.pick("col", bar, "tab:blue") for bar in range(len(x))]
+        ax.bar(range(len(x)), y, tick_label=list(map(plain, x)), color=fills)
     else:
-        ax.plot(x, y)
+        ax.plot(x, y, **style.marks(type="l"))
     if ticks is not None:
         on_the_axis = ax.get_xaxis_transform()
         ax.vlines(ticks, 0, 0.03, transform=on_the_axis, color="black", linewidth=0.8)
-    ax.set(**{name: _plain(text) for name, text in titles.items()})
     return ax
 
 

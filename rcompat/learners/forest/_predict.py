@@ -105,7 +105,7 @@ def predict_forest(
             answer.individual = rows.pad(by_tree)
         else:
             answer.individual = np.array(levels.values or levels.labels, object)[
-                by_tree.astype(int)
+                by_tree.astype(np.int64)
             ]
     if proximity:
         answer.proximity = pd.DataFrame(proximities(leaves), rows.index, rows.index, copy=False)

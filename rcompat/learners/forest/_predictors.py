@@ -77,9 +77,7 @@ class Predictors:
         for position, (name, levels, column) in enumerate(zip(self.names, self.levels, columns)):
             if not (levels and _has_labels(column) and is_text(column)):
                 continue
-            if (
-                name in self.text
-            ):  # test votes use draws, so this coding shapes the trees
+            if name in self.text:  # test votes use draws, so this coding shapes the trees
                 columns[position] = _numbered_as_in_r(column, levels, name)
             elif _numbered_otherwise(column, levels, name):
                 _warn_that_r_miscodes(name, "xtest")

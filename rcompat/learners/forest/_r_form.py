@@ -78,7 +78,7 @@ def _predictors(model: Fields) -> Predictors:
             levels[position] = levels_of(labels, ordered=count < len(labels)) if labels else None
     if "terms" not in model:
         unnamed = all(name == str(number) for number, name in enumerate(names, start=1))
-        return Predictors(names, tuple(levels), unnamed)
+        return Predictors(names, tuple(levels), unnamed, saved_by_r=True)
     saved = SavedTerms(model)
     names = saved.terms.used_names
     model.check(len(names) == len(levels) and saved.terms.response_name not in names, "terms")
@@ -86,7 +86,7 @@ def _predictors(model: Fields) -> Predictors:
     # The formula method turns ordered factors into their codes, and keeps no labels.
     unlabelled = tuple(name for name in saved.factors if name not in labels_by_name)
     spec = replace(saved.frame_spec(labels_by_name), unlabelled=unlabelled)
-    return Predictors(names, tuple(levels), spec=spec)
+    return Predictors(names, tuple(levels), spec=spec, saved_by_r=True)
 
 
 def _assessment(part: Fields, levels: Levels | None) -> dict[str, Any]:
@@ -132,7 +132,7 @@ def _classes_with_confusion(part: Fields, predicted: Ints, classes: int) -> Ints
     part.check(is_counts and np.array_equal(table.sum(axis=0), totals), "confusion")
     truths = np.empty_like(predicted)
     in_order = np.tile(np.arange(classes), classes).repeat(table.T.ravel().astype(np.int64))
-    truths[predicted.argsort()] = in_order
+    truths[predicted.argsort(kind="stable")] = in_order
     return truths
 
 

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
+from ...base import _maths
 from ...base._arguments import flag, number, whole_number
 from ...base._call import r_function
 from ...base._columns import Column, Factor, as_column
@@ -53,56 +56,85 @@ def tuneRF(
     other ``arguments`` go to `randomForest`.
     """
     table, response = table_of(x, "x"), as_column(y, "y")
-    variables, trace = len(table.names), flag(trace, "trace")
-    classifies = isinstance(response, Factor) and response.levels.kind != "logical"
-    step, improve = (
+    step, plot, refit = (
         number(stepFactor, "stepFactor", minimum=1),
-        number(improve, "improve", minimum=0),
+        flag(plot, "plot"),
+        flag(doBest, "doBest"),
     )
-    if mtryStart is None:
-        mtryStart = math.isqrt(variables) if classifies else variables // 3
-    start = whole_number(mtryStart, "mtryStart")
+    search = _MtrySearch(
+        grow=partial(randomForest, table, response, ntree=ntreeTry, keep_forest=False, **arguments),
+        in_percent=isinstance(response, Factor) and response.levels.kind != "logical",
+        least_gain=number(improve, "improve", minimum=0),
+        traces=flag(trace, "trace"),
+    )
+    count = len(table.names)
+    usual = math.isqrt(count) if search.in_percent else count // 3
+    start = whole_number(usual if mtryStart is None else mtryStart, "mtryStart")
+    search.begin(start)
+    search.follow("left", _ladder(start, lambda mtry: max(1, math.ceil(mtry / step))))
+    search.follow("right", _ladder(start, lambda mtry: min(count, math.floor(mtry * step))))
 
-    def error_at(mtry: int, separator: str) -> np.float64:
-        fit = randomForest(
-            table, response, mtry=mtry, ntree=ntreeTry, keep_forest=False, **arguments
-        )
-        assert fit._errors is not None
-        error = np.ravel(fit._errors[-1])[0]
-        if np.isnan(error):
-            raise FitError("no row was ever out of bag, so there is no error to compare")
-        if trace:
-            shown = f"{label(100 * r_round(error, 4))}%" if classifies else cat(error)
-            print(f"mtry = {mtry} {separator}OOB error = {shown} ")
-        return error
-
-    least = error_at(start, " ")
-    errors = {start: least}
-    steps: dict[str, Callable[[int], int]] = {
-        "left": lambda mtry: max(1, math.ceil(mtry / step)),
-        "right": lambda mtry: min(variables, math.floor(mtry * step)),
-    }
-    for direction, following in steps.items():
-        if trace:
-            print(f"Searching {direction} ...")
-        mtry, gain = start, improve
-        while gain >= improve and following(mtry) != mtry:
-            mtry = following(mtry)
-            errors[mtry] = error_at(mtry, "\t")
-            with np.errstate(invalid="ignore", divide="ignore"):
-                gain = float(1 - errors[mtry] / least)
-            print(cat(as_nan(gain), improve, "\n"), end="")  # R prints this even without `trace`
-            if math.isnan(gain):
-                raise FitError("the out-of-bag error is 0 already, so there is nothing to improve")
-            if gain > improve:
-                least = errors[mtry]
-
-    tried = pd.DataFrame(sorted(errors.items()), sorted(errors), ["mtry", "OOBError"])
-    if flag(plot, "plot"):
+    tried = pd.DataFrame(sorted(search.errors.items()), sorted(search.errors), ["mtry", "OOBError"])
+    if plot:
         plot_tuning(tried, ax)
-    if flag(doBest, "doBest"):
-        return randomForest(x, y, mtry=int(tried["OOBError"].idxmin()), **arguments)
-    return tried
+    return randomForest(x, y, mtry=int(tried["OOBError"].idxmin()), **arguments) if refit else tried
+
+
+def _ladder(start: int, rung_after: Callable[[int], int]) -> Iterator[int]:
+    """The values after ``start``, until they stop changing."""
+    while (rung := rung_after(start)) != start:
+        yield (start := rung)
+
+
+@dataclass
+class _MtrySearch:
+    """The errors so far. ``to_beat`` is that of the last forest that was a clear gain."""
+
+    grow: Callable[..., RandomForest]
+    in_percent: bool
+    least_gain: float
+    traces: bool
+    errors: dict[int, float] = field(default_factory=dict)
+    to_beat: float = math.nan
+
+    def begin(self, mtry: int) -> None:
+        self.to_beat = self._measure(mtry)
+        self._trace(mtry, " ")
+
+    def follow(self, side: str, candidates: Iterator[int]) -> None:
+        """Try them in turn, up to the first that gains too little."""
+        if self.traces:
+            print(f"Searching {side} ...")
+        for mtry in candidates:
+            error = self._measure(mtry)
+            self._trace(mtry, "\t")
+            gain = self._gain_of(error)
+            if gain < self.least_gain:
+                return
+            if gain > self.least_gain:
+                self.to_beat = error
+
+    def _measure(self, mtry: int) -> float:
+        history = self.grow(mtry=mtry)._errors
+        assert history is not None
+        self.errors[mtry] = float(np.ravel(history[-1])[0])
+        if math.isnan(self.errors[mtry]):
+            raise FitError("no row was ever out of bag, so there is no error to compare")
+        return self.errors[mtry]
+
+    def _gain_of(self, error: float) -> float:
+        with np.errstate(invalid="ignore", divide="ignore"):
+            gain = float(1 - np.divide(error, self.to_beat))
+        print(cat(as_nan(gain), self.least_gain, "\n"), end="")  # R prints this without `trace` too
+        if math.isnan(gain):
+            raise FitError("the out-of-bag error is 0 already, so there is nothing to improve")
+        return gain
+
+    def _trace(self, mtry: int, gap: str) -> None:
+        if self.traces:
+            error = self.errors[mtry]
+            shown = f"{label(100 * r_round(error, 4))}%" if self.in_percent else cat(error)
+            print(f"mtry = {mtry} {gap}OOB error = {shown} ")
 
 
 @result
@@ -177,11 +209,11 @@ def _variable_counts(variables: int, scale: str, step: float) -> list[int]:
     if scale != "log":
         return list(range(variables, 0, whole_number(step, "step", minimum=-variables, maximum=-1)))
     step = number(step, "step", above=0, maximum=0.9999)
-    steps = math.log2(variables) if step == 0.5 else math.log(variables) / math.log(1 / step)
-    steps = math.log10(variables) if 1 / step == 10 else steps  # R's log treats both bases apart
+    steps = _maths.log2(variables) if step == 0.5 else _maths.log(variables) / _maths.log(1 / step)
+    steps = _maths.log10(variables) if 1 / step == 10 else steps  # R's log treats both bases apart
     if steps < 1:
         raise DataError(f"a 'step' of {step} needs more than {variables} variables")
-    counts = [round(variables * step**power) for power in range(math.floor(steps))]
+    counts = [round(variables * _maths.pow(step, power)) for power in range(math.floor(steps))]
     return list(dict.fromkeys([*counts, 1]))
 
 

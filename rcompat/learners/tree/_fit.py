@@ -1,12 +1,12 @@
 """R's ``rpart`` and ``xpred.rpart``: arguments and checks."""
 
-import math
 from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from ...base import _maths
 from ...base._arguments import check_finite, flag, match_option, numeric_vector, vector_by_name
 from ...base._call import check_keywords, r_function
 from ...base._columns import Factor, is_na
@@ -15,7 +15,6 @@ from ...base._table import as_table
 from ...base._types import Floats
 from ...base.text import as_nan, format_numbers
 from ...formula import Block, Frame, NaAction, build_frame, handle_missing
-from ...formula._numeric_functions import elementwise
 from ._control import SETTINGS, RpartControl, as_control, checked_xval, rpart_control
 from ._grower import Grower, Ranking, ties_matter
 from ._methods import rate_parms, target_of
@@ -216,7 +215,7 @@ def _times_and_events(values: Floats, offset: Floats | None, method: str) -> Flo
         values[:, 0] = cumulative_hazard(values[:, 0], values[:, 1])
     if offset is not None:
         with np.errstate(over="ignore"):
-            values[:, 0] *= elementwise(np.exp, math.exp)(offset)
+            values[:, 0] *= _maths.exp(offset)
         if not (np.isfinite(values[:, 0]) & (values[:, 0] > 0)).all():
             raise DataError("the offset makes an observation time 0 or infinite")
     return values

@@ -34,6 +34,7 @@ class Ranking:
         # R fits as if infinite values were missing, but predicts from them as numbers.
         complete = not self.incomplete.any()
         self.x = x if complete else np.where(finite, x, np.nan)
+        # Only ranks are taken from this order, so it may break ties in any way.
         self._entries = np.argsort(x if complete else np.where(finite, x, 0.0), axis=1)
         self._tied = encode(self.x, self.level_counts, self._entries)
         self._untied = np.zeros_like(self._tied)

@@ -45,13 +45,6 @@ class RpartClassParms:
         return f"RpartClassParms(prior={prior}, loss={loss}, split={self.split})"
 
 
-def grouped_sums(values: Floats, groups: Ints, count: int) -> Floats:
-    """R's ``tapply(values, groups, sum)``, with 0 for an empty group."""
-    sums = np.zeros(count, np.longdouble)
-    np.add.at(sums, groups, values.astype(np.longdouble))
-    return sums.astype(np.float64)
-
-
 def target_of(y: Factor | Floats, weight: Floats, parms: Any) -> Target:
     """``y`` holds classes, numbers, or a column of times and a column of events."""
     if isinstance(y, Factor):

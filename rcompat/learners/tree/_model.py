@@ -2,23 +2,23 @@
 
 from __future__ import annotations
 
-import math
 from copy import deepcopy
 from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
 import pandas as pd
 
+from ...base import _maths
 from ...base._arguments import flag, match_option, number, whole_number
 from ...base._call import Model, Printed, r_function
 from ...base._columns import Factor, Levels
 from ...base._errors import ArgumentError, DataError, RDefectWarning, warn
+from ...base._graphics import Graphics, Style
 from ...base._storage import result
-from ...base._types import Floats, Ints
+from ...base._types import Bools, Floats, Ints
 from ...formula import NaAction, Rows
-from ...formula._numeric_functions import elementwise
 from . import _tables, _text
 from ._control import RpartControl
 from ._predictors import Predictors
@@ -29,7 +29,6 @@ if TYPE_CHECKING:
 
 _CP_COLUMNS = ("CP", "nsplit", "rel error", "xerror", "xstd")
 _MOST_DIGITS = 22
-_log = elementwise(np.log, math.log)
 
 
 @result
@@ -145,7 +144,7 @@ class Rpart(Model):
 
     def predict(
         self, newdata: Any = None, type: str | None = None, na_action: NaAction = "na.pass"
-    ) -> Any:
+    ) -> pd.Series | pd.DataFrame | Floats:
         """R's ``predict.rpart``. ``type`` is "vector", "prob", "class" or "matrix".
 
         The default is "prob" for a classification tree, else "vector".
@@ -184,7 +183,7 @@ class Rpart(Model):
                 values = self._parms.loss[y.codes, self._tree.codes()[where]]
             else:
                 p = self._probabilities[where, y.codes]
-                values = (1 - p) / p if type == "pearson" else -2 * _log(p)
+                values = (1 - p) / p if type == "pearson" else -2 * _maths.log(p)
         return self._rows.series(values)
 
     def prune(self, cp: float) -> Rpart:
@@ -196,25 +195,105 @@ class Rpart(Model):
         steps = np.maximum(self._cptable[:, 0], cp)
         table = self._cptable[np.append(True, steps[1:] != steps[:-1])]
         table[-1, 0] = cp
-        width = self._csplit_width or _tables.csplit_width(self._tree, self._predictors)
-        return replace(self, _tree=self._tree.snip(cut), _cptable=table, _csplit_width=width)
+        return replace(self._snipped(cut), _cptable=table)
+
+    def print(
+        self,
+        minlength: int = 0,
+        spaces: int = 2,
+        cp: float | None = None,
+        digits: int = 7,
+        nsmall: int | None = None,
+    ) -> None:
+        """R's ``print.rpart`` with its options; ``print(fit)`` takes the defaults.
+
+        Parameters
+        ----------
+        minlength
+            0 writes levels out, 1 gives each a letter, and more abbreviates them to that length.
+        spaces
+            The indent for each level of depth.
+        cp
+            Show the tree pruned at this complexity.
+        digits, nsmall
+            The significant digits, and the least decimals of probabilities: by default as many.
+        """
+        digits = checked_digits(digits)
+        text = _text.tree_text(
+            self if cp is None else self.prune(cp),
+            whole_number(minlength, "minlength", maximum=10**6),
+            whole_number(spaces, "spaces", maximum=1000),
+            digits,
+            min(digits, 20) if nsmall is None else whole_number(nsmall, "nsmall", maximum=20),
+        )
+        print(text)
 
     def summary(self, cp: float = 0, digits: int = 7) -> RpartSummary:
         """R's ``summary.rpart``: every node and split, down to a complexity of ``cp``."""
         return RpartSummary(self, number(cp, "cp"), checked_digits(digits))
 
     def plot(
-        self, uniform: bool = True, *, use_n: bool = True, digits: int = 3, ax: Axes | None = None
+        self,
+        uniform: bool = True,
+        branch: float = 1,
+        compress: bool = False,
+        nspace: float | None = None,
+        margin: float = 0,
+        minbranch: float = 0.3,
+        branch_col: Any = "0.5",
+        branch_lty: Any = 1,
+        branch_lwd: float = 1,
+        *,
+        use_n: bool = True,
+        digits: int = 3,
+        ax: Axes | None = None,
+        **graphics: Unpack[Graphics],
     ) -> Axes:
         """A labelled drawing of the tree, in place of R's ``plot`` and ``text``.
 
-        Without ``uniform``, a branch is longer the more its split gains.
-        """
-        from ._plot import draw_tree
+        Parameters
+        ----------
+        uniform, minbranch
+            Without ``uniform``, a branch is longer the more its split gains, and the least length
+            is in proportion to ``minbranch``.
+        branch
+            From 0 for branches in a V to 1 for square shoulders.
+        compress, nspace
+            Let subtrees share columns where their depths allow. A node then keeps the share
+            ``nspace`` of its shoulders free, by default ``branch``.
+        margin
+            Blank space around the tree, as a share of its size.
+        branch_col, branch_lty, branch_lwd
+            The look of the branches.
+        use_n, digits
+            Whether nodes show their counts, and the digits of their values.
+        ax, **graphics
+            Where to draw, and R's graphical arguments; ``cex`` and ``col`` are for the text.
 
-        return draw_tree(
-            self, flag(uniform, "uniform"), flag(use_n, "use_n"), checked_digits(digits), ax
+        Returns
+        -------
+        Axes
+        """
+        from ._plot import Shape, draw_tree
+
+        branch = number(branch, "branch", minimum=0, maximum=1)
+        shape = Shape(
+            flag(uniform, "uniform"),
+            branch,
+            flag(compress, "compress"),
+            branch if nspace is None else number(nspace, "nspace", minimum=0),
+            number(margin, "margin", minimum=0),
+            number(minbranch, "minbranch", minimum=0),
         )
+        lines = Style("plot", {}, col=branch_col, lty=branch_lty, lwd=branch_lwd).marks(type="l")
+        style = Style("plot", graphics)
+        return draw_tree(
+            self, shape, flag(use_n, "use_n"), checked_digits(digits), lines, style, ax
+        )
+
+    def _snipped(self, cut: Bools) -> Rpart:
+        width = self._csplit_width or _tables.csplit_width(self._tree, self._predictors)
+        return replace(self, _tree=self._tree.snip(cut), _csplit_width=width)
 
     def _predicted_codes(self, x: Floats) -> Ints:
         return self._tree.codes()[self._tree.route(x, self.control.usesurrogate)]
@@ -280,4 +359,4 @@ def _rate_residuals(y: Floats, rates: Floats, type: str) -> Floats:
     divisor = np.where(expected == 0, 0.0001, 0.0)
     if type == "pearson":
         return excess / np.sqrt(divisor)
-    return np.sign(excess) * np.sqrt(2 * (events * _log(events / divisor) - excess))
+    return np.sign(excess) * np.sqrt(2 * (events * _maths.log(events / divisor) - excess))

@@ -3,9 +3,8 @@
 import numpy as np
 
 from ...base._errors import DataError
-from ...base._sums import r_cumsum
+from ...base._sums import grouped_sums, r_cumsum
 from ...base._types import Floats
-from ._methods import grouped_sums
 
 _MOST_INTERVALS = 1000
 

@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 
 from ...base._labels import sorted_labels
+from ...base._sums import grouped_sums
 from ...base._types import Ints
-from ._methods import grouped_sums
 from ._predictors import Predictors
 from ._tree import Tree
 

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from ...base import _maths
 from ...base._labels import sorted_labels
 from ...base._sums import r_sum
 from ...base.text import (
@@ -22,6 +22,7 @@ from ...base.text import (
     r_round,
     signif,
 )
+from ._abbreviate import short_labels
 from ._tables import LEAF, level_sides, primary_names
 from .kernels._layout import LEFT, RIGHT
 
@@ -41,18 +42,24 @@ _WIDEST_ALIGNED_CUT = 24
 _DEPTH_ALLOWANCE = 1e-7
 
 
-def tree_text(fit: Rpart) -> str:
+def tree_text(
+    fit: Rpart, minlength: int = 0, spaces: int = 2, digits: int = _DIGITS, nsmall: int = _DIGITS
+) -> str:
     nodes = fit._tree.nodes
     numbers = nodes["number"]
     columns = (
         [
-            f"{'  ' * int(math.log2(number) + _DEPTH_ALLOWANCE)}{shown})"
-            for number, shown in zip(numbers.tolist(), format_numbers(numbers.astype(float)))
+            f"{' ' * spaces * int(depth)}{shown})"
+            for depth, shown in zip(
+                _maths.log2(numbers) + _DEPTH_ALLOWANCE, format_numbers(numbers.astype(float))
+            )
         ],
-        branch_labels(fit, _DIGITS),
+        branch_labels(fit, digits, minlength),
         map(str, nodes["size"].tolist()),
-        _significant(nodes["risk"], _DIGITS),
-        _significant(nodes["value"], _DIGITS) if fit._classes is None else _class_values(fit),
+        _significant(nodes["risk"], digits),
+        _significant(nodes["value"], digits)
+        if fit._classes is None
+        else _class_values(fit, digits, nsmall),
         [" " if inner else "*" for inner in fit._tree.is_inner],
     )
     legend = "loss, yval, (yprob)" if fit.method == "class" else "deviance, yval"
@@ -97,8 +104,8 @@ def summary_text(fit: Rpart, cp: float, digits: int) -> str:
     return "".join(parts)
 
 
-def branch_labels(fit: Rpart, digits: int) -> list[str]:
-    """The condition that leads to each node, as in R's ``labels(fit, minlength = 0)``."""
+def branch_labels(fit: Rpart, digits: int, minlength: int = 0) -> list[str]:
+    """The condition that leads to each node, as in R's ``labels``."""
     tree, predictors = fit._tree, fit._predictors
     labels = ["root"] * len(tree.nodes)
     for index in np.flatnonzero(tree.is_inner):
@@ -111,7 +118,8 @@ def branch_labels(fit: Rpart, digits: int) -> list[str]:
                 labels[child] = name + relation + general(split["cut"], digits)
             else:
                 chosen = level_sides(tree, predictors, node["first_split"]) == side
-                labels[child] = f"{name}={','.join(np.array(levels.labels, dtype=object)[chosen])}"
+                shown = np.array(short_labels(levels.labels, minlength), dtype=object)[chosen]
+                labels[child] = f"{name}={('' if minlength == 1 else ',').join(shown)}"
     return labels
 
 
@@ -138,11 +146,11 @@ def _class_names(fit: Rpart) -> list[str]:
     return [names[code] for code in fit._tree.codes()]
 
 
-def _class_values(fit: Rpart) -> list[str]:
+def _class_values(fit: Rpart, digits: int, nsmall: int) -> list[str]:
     classes = len(fit._parms.prior)
     probabilities = as_nan(fit._tree.details[:, classes : 2 * classes].ravel())
     if classes < _FEWEST_CLASSES_SHOWN_BRIEFLY:
-        cells = format_numbers(probabilities, nsmall=_DIGITS)
+        cells = format_numbers(probabilities, digits, nsmall=nsmall)
     else:
         cells = [general(probability, 2) for probability in probabilities]
     return [

@@ -8,12 +8,12 @@ import numpy as np
 from ...base._columns import Factor
 from ...base._errors import ArgumentError, FitError, RDefectWarning, warn
 from ...base._sample import sample_positions
-from ...base._sums import r_sum, row_sums
+from ...base._sums import grouped_sums, r_sum, row_sums
 from ...base._types import Floats, Ints
 from ...formula import Rows
 from ._control import RpartControl
 from ._grower import Folds, Grower, Ranking, ties_matter
-from ._methods import class_parms, grouped_sums, target_of
+from ._methods import class_parms, target_of
 from ._model import Rpart
 from ._predictors import Predictors
 

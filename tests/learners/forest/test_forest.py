@@ -36,7 +36,7 @@ def assert_same_trees(fit, other):
         ({"x": x.iloc[:, :0]}, "no predictors"),
         ({"x": x.assign(bad=np.inf)}, "'bad' of 'x' has infinite"),
         ({"x": x.assign(bad=np.nan)}, "'bad' of 'x' has missing"),
-        ({"x": x.assign(id=list(map(str, range(150))))}, "'id' has 150 levels"),
+        ({"x": x.assign(id=pd.Categorical(range(150)))}, "'id' has 150 levels"),
         ({"y": y[:9]}, "9 values"),
         ({"y": ["a"] * 150}, "two classes"),
         ({"y": y.mask(y.index == 3)}, "missing"),

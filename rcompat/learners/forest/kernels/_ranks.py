@@ -60,7 +60,7 @@ def rank_cells(cells: Cells) -> Ranks:
         distinct = np.empty(len(columns) * max(cells.rows, MOST_LEVELS))
         used = _rank_columns(
             columns,
-            columns.argsort(),
+            columns.argsort(),  # equal values share a rank, whatever their order
             cells.levels[first:],
             of_cell[part],
             distinct,

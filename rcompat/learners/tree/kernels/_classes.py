@@ -4,10 +4,10 @@ Every sum and product is in R's order, since its last bit settles ties between s
 a node lacks would add only zeros, so loops run over those ``present``.
 """
 
-import math
 from typing import Any
 
 from ....base._types import Floats, Ints
+from ....jit import libm
 from ....jit._compile import inlined, inner
 from ....jit._interrupt import check_interrupt
 from ._layout import INFORMATION, LEFT, RIGHT, ROW, UNDIRECTED, Scratch, Target
@@ -50,7 +50,7 @@ def summarise_classes(
 def _impurity(share: float, criterion: int) -> float:
     if criterion != INFORMATION:
         return share * (1.0 - share)
-    return 0.0 if share == 0 else -share * math.log(share)
+    return 0.0 if share == 0 else -share * libm.log(share)
 
 
 @inlined

@@ -3,12 +3,12 @@
 Sides are running totals, in R's order, since the last bit settles ties between splits.
 """
 
-import math
 from typing import Any
 
 import numpy as np
 
 from ....base._types import Floats, Ints
+from ....jit import libm
 from ....jit._compile import inlined, inner
 from ._layout import ANOVA, LEFT, RIGHT, ROW, Scratch, Target
 from ._order import direct_ranked, rank_levels, rank_of
@@ -53,7 +53,7 @@ def summarise_numbers(
         weight += target.weight[row]
         risk -= (expected - events) * target.weight[row]
         if events > 0:
-            risk += events * math.log(expected / events) * target.weight[row]
+            risk += events * libm.log(expected / events) * target.weight[row]
     node.weight, node.value, node.risk, detail[0] = weight, value, -2 * risk, amount
 
 
@@ -63,7 +63,7 @@ def _start_all_high(target: Target, entries: Ints) -> tuple[float, float, float,
     amount, exposure = totals(target, entries)
     if target.criterion == ANOVA:
         return amount / exposure, 0.0, exposure, 0.0
-    return 0.0, amount, exposure, amount * math.log(amount / exposure)
+    return 0.0, amount, exposure, amount * libm.log(amount / exposure)
 
 
 @inlined
@@ -71,7 +71,7 @@ def _side_score(criterion: int, amount: float, exposure: float) -> float:
     if criterion == ANOVA:
         return amount * amount / exposure
     rate = amount / exposure
-    return amount * math.log(rate) if rate > 0 else 0.0
+    return amount * libm.log(rate) if rate > 0 else 0.0
 
 
 @inlined

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from ....base._types import Floats, Ints
+from ....jit import libm
 from ....jit._compile import inlined, inner, kernel
 from ....jit._interrupt import check_interrupt
 from ._layout import ANOVA, LEFT, POISSON, RIGHT, ROW, UNDIRECTED, Records, Target
@@ -126,7 +127,7 @@ def _error(target: Target, row: int, value: float) -> float:
         difference = math.sqrt(events) - math.sqrt(expected)
         return difference * difference
     if events > 0:
-        return -2 * (events - expected + events * math.log(expected / events))
+        return -2 * (events - expected + events * libm.log(expected / events))
     return -2 * (events - expected)
 
 
