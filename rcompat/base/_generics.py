@@ -16,7 +16,12 @@ def _method(model: Any, name: str) -> Callable[..., Any]:
         if callable(getattr(type(model), candidate, None)):
             return getattr(model, candidate)
     if hasattr(type(model), "_storage_tag") and hasattr(model, name):
-        return lambda: getattr(model, name)
+
+        def field() -> Any:
+            return getattr(model, name)
+
+        field.__qualname__ = name  # for the message about a surplus argument
+        return field
     raise TypeError(f"{name}() does not apply to {type(model).__name__}")
 
 

@@ -3,7 +3,7 @@
 import math
 import numbers
 import sys
-from collections.abc import Sized
+from collections.abc import Mapping, Sized
 from typing import Any, cast
 
 import numpy as np
@@ -11,6 +11,7 @@ import numpy as np
 from ._arguments import LARGEST_COUNT, check_size, number, whole_number
 from ._call import r_function
 from ._errors import ArgumentError
+from ._table import is_table
 from ._types import Floats, Ints
 
 _COLON_SLACK = 2.0**-23  # by which `from:to` may pass its end
@@ -51,15 +52,17 @@ def seq(
         for name, value in (("from_", from_), ("to", to), ("by", by))
     )
     if along_with is not None:
-        length_out = len(along_with)
+        length_out = _length(along_with)
     if length_out is None:
         start, end = (1.0 if value is None else value for value in (start, end))
         values = _by_ones(start, end) if step is None else _by_steps(start, end, step)
-        could_be_whole = not isinstance(by, float)
+        could_be_whole = not isinstance(by, float | np.floating)
     else:
         count = math.ceil(number(length_out, "length_out", minimum=0, maximum=LARGEST_COUNT))
         values = _of_length(start, end, step, count)
-        could_be_whole = not any(isinstance(value, float) for value in (from_, to, by))
+        could_be_whole = not any(
+            isinstance(value, float | np.floating) for value in (from_, to, by)
+        )
     if could_be_whole and (values == np.trunc(values)).all() and (abs(values) < 2**53).all():
         return values.astype(np.int64)
     return values
@@ -91,7 +94,16 @@ def _of_one_argument(x: Any) -> Floats | Ints:
     items: Any = x
     only = next(iter(items)) if len(x) == 1 and getattr(x, "ndim", 1) == 1 else None
     is_number = isinstance(only, numbers.Real) and not isinstance(only, bool)
-    return seq(1, cast(float, only)) if is_number else seq_len(len(x))
+    return seq(1, cast(float, only)) if is_number else seq_len(_length(x))
+
+
+def _length(x: Any) -> int:
+    """R's ``length``, which is not ``len`` for text, a matrix or a table."""
+    if is_table(x) and not isinstance(x, Mapping):
+        raise ArgumentError("R would count the columns of a table; give len(x) for its rows")
+    if isinstance(x, str) or not isinstance(x, Sized | np.ndarray):
+        return 1
+    return x.size if isinstance(x, np.ndarray) else len(x)
 
 
 def _steps(count: float) -> Floats:
@@ -107,6 +119,8 @@ def _by_ones(start: float, end: float) -> Floats:
 
 def _by_steps(start: float, end: float, step: float) -> Floats:
     span = end - start
+    if math.isinf(span):
+        return _by_steps(start / 4, end / 4, step / 4) * 4
     if span == 0:
         return np.array([start])
     if step == 0 or span / step < 0:
@@ -130,6 +144,8 @@ def _of_length(start: float | None, end: float | None, step: float | None, count
         start = end - (count - 1)
     elif step is not None:
         raise ArgumentError("give at most three of 'from_', 'to', 'by' and 'length_out'")
+    if math.isinf(end - start):
+        return _of_length(start / 4, end / 4, None, count) * 4
     values = start + steps * ((end - start) / max(count - 1, 1))
     values[1:][-1:] = end
     return values

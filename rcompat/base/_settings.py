@@ -2,7 +2,7 @@
 
 There are three ways. A process that starts later reads them from its environment. Each of joblib's
 tasks carries them, because its workers are reused or far away. The workers of a Dask client that is
-open are told at once. A new setting needs only its line in `_OPTIONS`.
+open are told at once. A new setting needs only its line in `_SETTINGS`.
 """
 
 import contextlib
@@ -11,15 +11,28 @@ import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextvars import ContextVar
-from typing import Any
+from typing import Any, NamedTuple
 
 from ._errors import ArgumentError
 
-#: The default comes first.
-_OPTIONS = {
-    "collation": ("ICU", "C"),
-    "blas": ("openblas", "openblas-avx512", "reference", "installed"),
-    "sample_kind": ("Rejection", "Rounding"),
+
+class _Setting(NamedTuple):
+    """Values are text, so that an environment and a run's manifest can hold them."""
+
+    default: str
+    accepts: Callable[[str], bool]
+    expected: str
+
+
+def _one_of(default: str, *others: str) -> _Setting:
+    options = (default, *others)
+    return _Setting(default, options.__contains__, " or ".join(map(repr, options)))
+
+
+_SETTINGS = {
+    "collation": _one_of("ICU", "C"),
+    "blas": _one_of("openblas", "openblas-avx512", "reference", "installed"),
+    "sample_kind": _one_of("Rejection", "Rounding"),
 }
 
 
@@ -28,15 +41,16 @@ def _variable(name: str) -> str:
 
 
 def _checked(name: str, value: str, given_as: str) -> str:
-    if value not in _OPTIONS[name]:
-        options = " or ".join(map(repr, _OPTIONS[name]))
-        raise ArgumentError(f"'{given_as}' should be {options}, not {value!r}")
+    if name not in _SETTINGS:
+        raise ArgumentError(f"this rcompat has no setting {name!r}")
+    if not (isinstance(value, str) and _SETTINGS[name].accepts(value)):
+        raise ArgumentError(f"'{given_as}' should be {_SETTINGS[name].expected}, not {value!r}")
     return value
 
 
 _of_process = {
-    name: _checked(name, os.environ.get(_variable(name)) or options[0], _variable(name))
-    for name, options in _OPTIONS.items()
+    name: _checked(name, os.environ.get(_variable(name)) or declared.default, _variable(name))
+    for name, declared in _SETTINGS.items()
 }
 _of_block: ContextVar[dict[str, str]] = ContextVar("rcompat_settings")
 
@@ -75,13 +89,17 @@ def change_setting(name: str, value: str, given_as: str) -> None:
 @contextlib.contextmanager
 def using_settings(settings: Mapping[str, str]) -> Iterator[None]:
     """Give the current thread or task these settings of its own."""
-    if any(_checked(name, value, name) != _OPTIONS[name][0] for name, value in settings.items()):
-        _have_tasks_carry_settings()
+    _carry_unless_default({name: _checked(name, value, name) for name, value in settings.items()})
     token = _of_block.set({**_of_block.get({}), **settings})
     try:
         yield
     finally:
         _of_block.reset(token)
+
+
+def _carry_unless_default(settings: Mapping[str, str]) -> None:
+    if any(value != _SETTINGS[name].default for name, value in settings.items()):
+        _have_tasks_carry_settings()
 
 
 def _adopt(name: str, value: str) -> None:
@@ -141,3 +159,6 @@ def _have_tasks_carry_settings() -> None:
         return submit(self, tasks if hasattr(iterable, "__len__") else iter(tasks))
 
     Parallel.__call__ = submit_with_settings
+
+
+_carry_unless_default(_of_process)  # workers on other machines do not share the environment

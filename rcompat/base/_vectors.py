@@ -253,6 +253,8 @@ def _has_columns(x: Any) -> bool:
     """A dict of single numbers is a named vector."""
     if isinstance(x, Mapping):
         return not all(map(np.isscalar, x.values()))
+    if isinstance(x, list | tuple):
+        return len(x) > 0 and isinstance(x[0], list | tuple | np.ndarray) and np.ndim(x[0]) > 0
     return is_table(x) or np.ndim(x) == 2
 
 

@@ -58,6 +58,8 @@ def test_seq():
     rng = np.random.default_rng(3)
     calls = [{}, {"from_": 0}, {"from_": 4.5}, {"from_": [5, 6]}, {"to": 3}, {"along_with": [7, 7]}]
     calls += [{"from_": 2, "to": 2, "by": 0}, {"from_": 0, "to": 0.3, "by": 0.1}]
+    calls += [{"from_": "abc"}, {"along_with": 7}, {"from_": [3]}]
+    calls += [{"from_": -1e308, "to": 1e308} | rest for rest in ({"by": 3e307}, {"length_out": 8})]
     for _ in range(40):
         start, end = rng.normal(0, 5, 2).round(rng.integers(3)).tolist()
         step = float(np.copysign(rng.choice([0.1, 0.01, 0.3, 0.25, 2]), end - start))
@@ -72,7 +74,7 @@ def test_seq():
 
 
 @pytest.mark.parametrize(
-    "call", [(1, 5, -1), (1, 5, 0), (0, 1, 1e-300), (1, np.inf), (1, 5, 1, 3), (1, "5")]
+    "call", [(1, 5, -1), (1, 5, 0), (0, 1, 1e-300), (1, np.inf), (1, 5, 1, 3), (1, "5"), (cars,)]
 )
 def test_seq_refuses(call):
     with pytest.raises(rc.ArgumentError):

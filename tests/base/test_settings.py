@@ -9,7 +9,7 @@ import joblib
 import pytest
 
 import rcompat as rc
-from rcompat.base import current_settings
+from rcompat.base import current_settings, using_settings
 
 ROUNDED = [2, 7, 5, 10, 6, 8, 1, 3, 4, 9]  # R: set.seed(2, sample.kind = "Rounding"); sample(10)
 CHANGED = {"collation": "C", "blas": "reference", "sample_kind": "Rounding"}
@@ -45,6 +45,12 @@ def test_the_sampler_lasts():
     rc.set_random_seed(state)
     rc.set_seed(2)
     assert rc.sample(10).tolist() == ROUNDED
+
+
+@pytest.mark.parametrize("settings", [{"blas": "reference", "collation": "sv"}, {"later": "1"}])
+def test_a_block_refuses_what_it_cannot_honour(settings):
+    with pytest.raises(rc.ArgumentError), using_settings(settings):
+        pass
 
 
 def seen_by_workers(backend):
