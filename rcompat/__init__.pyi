@@ -66,7 +66,9 @@ from .formula._missing import na_omit as na_omit
 from .formula._missing import na_pass as na_pass
 from .formula._public import model_frame as model_frame
 from .formula._public import model_matrix as model_matrix
-from .formula._update import update as update
+from .formula._spline_bases import SplineBasis as SplineBasis
+from .formula._spline_bases import bs as bs
+from .formula._spline_bases import ns as ns
 from .io._read_rds import load as load
 from .io._read_rds import readRDS as readRDS
 from .io._read_table import read_csv as read_csv
@@ -119,10 +121,8 @@ from .learners.gbm._inspect import gbm_perf as gbm_perf
 from .learners.gbm._inspect import pretty_gbm_tree as pretty_gbm_tree
 from .learners.gbm._inspect import relative_influence as relative_influence
 from .learners.gbm._model import GBMModel as GBMModel
-from .learners.glm._anova import AnovaTable as AnovaTable
 from .learners.glm._control import GlmControl as GlmControl
 from .learners.glm._control import glm_control as glm_control
-from .learners.glm._criteria import LogLik as LogLik
 from .learners.glm._family import Gamma as Gamma
 from .learners.glm._family import GlmFamily as GlmFamily
 from .learners.glm._family import GlmLink as GlmLink
@@ -194,6 +194,9 @@ from .learners.tree._model import RpartSummary as RpartSummary
 from .learners.tree._model import printcp as printcp
 from .learners.tree._plot import plotcp as plotcp
 from .learners.tree._plot import rsq_rpart as rsq_rpart
+from .linear._criteria import LogLik as LogLik
+from .linear._tables import AnovaTable as AnovaTable
+from .linear._update import update as update
 from .resampling._errorest import errorest as errorest
 from .resampling._errorest_control import ErrorestControl as ErrorestControl
 from .resampling._errorest_control import control_errorest as control_errorest

@@ -15,6 +15,7 @@ records. A prediction goes::
 Frames and matrices are memoised on their `Table`, so their arrays must never be modified.
 """
 
+from ..base._call import deparse_calls_with
 from ._contrasts import Contrast
 from ._design import Design, DesignSpec, design_matrix
 from ._frame import Frame, FrameSpec, build_frame
@@ -59,3 +60,5 @@ __all__ = [
     "variable_in",
     "variable_names",
 ]
+
+deparse_calls_with(canonical_text)

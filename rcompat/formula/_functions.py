@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from ..base import _maths
 from ..base._columns import is_na
 from ..base._errors import FormulaError
 from ..base._sums import r_mean, r_sum, r_var
@@ -38,18 +39,18 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "log": numeric.log,
     "log2": numeric.log2,
     "log10": numeric.log10,
-    "log1p": elementwise(np.log1p, math.log1p),
-    "exp": elementwise(np.exp, math.exp),
-    "expm1": elementwise(np.expm1, math.expm1),
-    "sin": elementwise(np.sin, math.sin),
-    "cos": elementwise(np.cos, math.cos),
-    "tan": elementwise(np.tan, math.tan),
-    "asin": elementwise(np.arcsin, math.asin),
-    "acos": elementwise(np.arccos, math.acos),
-    "atan": elementwise(np.arctan, math.atan),
-    "sinh": elementwise(np.sinh, math.sinh),
-    "cosh": elementwise(np.cosh, math.cosh),
-    "tanh": elementwise(np.tanh, math.tanh),
+    "log1p": elementwise(_maths.log1p),
+    "exp": elementwise(_maths.exp),
+    "expm1": elementwise(_maths.expm1),
+    "sin": elementwise(_maths.sin),
+    "cos": elementwise(_maths.cos),
+    "tan": numeric.by_c_library(np.tan, math.tan),
+    "asin": numeric.by_c_library(np.arcsin, math.asin),
+    "acos": numeric.by_c_library(np.arccos, math.acos),
+    "atan": numeric.by_c_library(np.arctan, math.atan),
+    "sinh": elementwise(_maths.sinh),
+    "cosh": elementwise(_maths.cosh),
+    "tanh": elementwise(_maths.tanh),
     "pmin": numeric.parallel(np.minimum, np.fmin),
     "pmax": numeric.parallel(np.maximum, np.fmax),
     # Summaries

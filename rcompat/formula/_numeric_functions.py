@@ -6,7 +6,9 @@ from typing import Any
 
 import numpy as np
 
+from ..base import _maths
 from ..base._columns import Column, Factor, Levels, is_na
+from ..base._decimals import read_number
 from ..base._errors import FormulaError, warn
 from ..base._sums import r_mean
 from ..base._types import Floats
@@ -37,25 +39,31 @@ _TRUTH_OF_TEXT = {
 }
 
 
-def elementwise(ufunc: Any, exact: Callable[[float], float] | None = None) -> Callable[..., Floats]:
-    """``exact`` is the C library's version, where NumPy's may differ from it in the last bit."""
-
+def elementwise(rule: Callable[[Floats], Floats]) -> Callable[..., Floats]:
     @Traits(cellwise=True)
     def apply(x: Value) -> Floats:
-        given = numbers(x)
-        values = ufunc(given)
+        given = np.asarray(numbers(x))
+        values = rule(given)
         if (np.isnan(values) & ~np.isnan(given)).any():
             warn("NaNs produced")
-        if exact is not None:
-            ordinary = np.isfinite(values)  # Python raises an error for all others
-            values[ordinary] = list(map(exact, given[ordinary].tolist()))
         return values
 
     return apply
 
 
-log2, log10 = elementwise(np.log2, math.log2), elementwise(np.log10, math.log10)
-_natural_log = elementwise(np.log, math.log)
+def by_c_library(ufunc: Any, function: Callable[[float], float]) -> Callable[..., Floats]:
+    """For what `_maths` lacks. NumPy's version differs from the C library's in more last bits."""
+
+    def rule(given: Floats) -> Floats:
+        values = ufunc(given)
+        ordinary = np.isfinite(values)  # Python raises an error for all others
+        values[ordinary] = list(map(function, given[ordinary].tolist()))
+        return values
+
+    return elementwise(rule)
+
+
+log2, log10, _natural_log = map(elementwise, (_maths.log2, _maths.log10, _maths.log))
 
 
 @Traits(cellwise=True)
@@ -187,17 +195,10 @@ def as_numeric(x: Value) -> Floats:
         return np.asarray(column)
     if column.levels.kind != "character":
         return column.numeric()
-    values = np.array([*map(_read_number, column.levels.labels), np.nan])[column.codes]
+    values = np.array([*map(read_number, column.levels.labels), np.nan])[column.codes]
     if (np.isnan(values) & ~is_na(column)).any():
         warn("NAs introduced by coercion")
     return values
-
-
-def _read_number(text: str) -> float:
-    try:
-        return math.nan if "_" in text or not text.isascii() else float(text)
-    except ValueError:
-        return math.nan
 
 
 def as_integer(x: Value) -> Floats:

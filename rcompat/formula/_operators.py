@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from ..base import _maths
 from ..base._arguments import LARGEST_COUNT
 from ..base._columns import Column, Factor, is_na
 from ..base._errors import FormulaError, RDefectWarning, warn
@@ -29,8 +30,11 @@ from ._values import (
 
 
 def power(base: Any, exponent: Any) -> Floats:
-    """R squares by multiplying. ``float_power`` is the C library's ``pow``; ``power`` is not."""
-    raised = np.where(exponent == 2, base * base, np.float_power(base, exponent))
+    """R squares by multiplying, and has no power of a negative number but a whole one."""
+    is_square = np.asarray(exponent) == 2
+    raised = np.where(
+        is_square, base * base, 0.0 if is_square.all() else _maths.pow(base, exponent)
+    )
     undefined = (base < 0) & ((exponent != np.floor(exponent)) | np.isinf(exponent))
     return np.where(undefined, np.nan, raised)
 

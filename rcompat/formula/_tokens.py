@@ -4,8 +4,7 @@ import math
 import re
 from typing import NamedTuple
 
-import numpy as np
-
+from ..base._decimals import read_number
 from ..base._errors import FormulaError
 from ..base._labels import label
 from ._syntax import CONSTANTS, ESCAPES, Constant, Name, Node, Number, Text, is_syntactic
@@ -109,17 +108,4 @@ def _read_as_r_does(digits: str) -> float:
     """R gathers the digits and scales them in 80 bits, so it rounds twice; ``float`` does not."""
     if len(digits) > 400:
         raise FormulaError(f"the number {digits[:_SHOWN_AROUND]}... has too many digits")
-    if digits[:2] in ("0x", "0X"):
-        return float(int(digits, 16)) if len(digits) < 250 else math.inf
-    nearest = float(digits)
-    mantissa, _, exponent = digits.lower().partition("e")
-    whole, _, fraction = mantissa.partition(".")
-    shift = int(exponent or 0) - len(fraction)
-    if abs(shift) > 27 or len(mantissa) > 100:  # beyond 10^27, powers are inexact even in 80 bits
-        return nearest
-    value, scale = np.longdouble(0), np.longdouble(1)
-    for digit in whole + fraction:
-        value = 10 * value + int(digit)
-    for _power in range(abs(shift)):
-        scale *= 10
-    return float(value * scale if shift >= 0 else value / scale)
+    return float(digits) if digits.isdigit() and len(digits) <= 15 else read_number(digits)

@@ -15,10 +15,9 @@ from ...base._errors import ArgumentError
 from ...base._storage import record, result
 from ...base._types import Floats, Ints
 from ...formula import DesignSpec, Frame, Rows, Terms, Value
+from ...linear import Decomposition, RowSpace, decompose, log_likelihood, row_space
 from ._control import GlmControl
 from ._family import GlmFamily
-from ._least_squares import Decomposition, decompose
-from ._likelihood import log_likelihood
 from ._response import Response, prepare_response
 from ._scoring import Problem, Solution
 
@@ -238,6 +237,10 @@ class GlmFields:
     def _inverse_factor(self) -> Floats:
         """The inverse of R, for the columns that are not aliased."""
         return np.linalg.inv(self._decomposition.triangle()[: self.rank, : self.rank])
+
+    @cached_property
+    def _row_space(self) -> RowSpace:
+        return row_space(self._decomposition)
 
     def _by_row(self, values: Floats) -> pd.Series:
         return self._rows.series(values, pad=False)

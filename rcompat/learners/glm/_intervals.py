@@ -16,14 +16,11 @@ import numpy as np
 import pandas as pd
 from scipy.special import ndtri, stdtrit
 
-from ...base._arguments import number
-from ...base._errors import ArgumentError, FitError
-from ...base._labels import label
+from ...base._errors import FitError
 from ...base._types import Floats
-from ...base.text import format_numbers, r_round
+from ...base.text import format_numbers
+from ...linear import chosen_by_name, linear_predictor, percent_labels, tails_of
 from ._anova import score_statistic
-from ._least_squares import linear_predictor
-from ._predict import chosen_by_name
 from ._scoring import Problem
 
 if TYPE_CHECKING:
@@ -38,7 +35,7 @@ _POINTS_PER_KNOT = 3
 
 
 def wald_intervals(fit: Glm, parm: Any, level: float) -> pd.DataFrame:
-    chosen, tails = chosen_by_name(parm, fit._names, "parm"), _tails(level)
+    chosen, tails = chosen_by_name(parm, fit._names, "parm"), tails_of(level)
     errors = np.sqrt(np.diag(fit.vcov()))[chosen]
     limits = fit._solution.coefficients[chosen, None] + np.outer(errors, ndtri(tails))
     percents = format_numbers(100 * tails, 3, scientific=False, trim=True)
@@ -48,7 +45,7 @@ def wald_intervals(fit: Glm, parm: Any, level: float) -> pd.DataFrame:
 def profile_intervals(
     fit: Glm, parm: Any, level: float, trace: bool, test: str
 ) -> pd.DataFrame | pd.Series:
-    chosen, tails = chosen_by_name(parm, fit._names, "parm"), _tails(level)
+    chosen, tails = chosen_by_name(parm, fit._names, "parm"), tails_of(level)
     summary = fit.summary()
     errors = np.sqrt(np.diag(summary.vcov()))
     reach = _reach(fit, (1 - level) / 4)
@@ -59,16 +56,10 @@ def profile_intervals(
     for row, column in enumerate(chosen):
         if not math.isnan(errors[column]):
             limits[row] = _crossings(*profiler.profile(column, errors[column]), ndtri(tails))
-    percents = [f"{label(percent)} %" for percent in r_round(100 * tails, 1)]
+    percents = percent_labels(tails)
     if len(chosen) == 1:
         return pd.Series(limits[0], percents)
     return pd.DataFrame(limits, fit.coefficients.index[chosen], percents)
-
-
-def _tails(level: float) -> Floats:
-    if not 0 < number(level, "level") < 1:
-        raise ArgumentError(f"'level' must be between 0 and 1, not {level}")
-    return np.array([(1 - level) / 2, 1 - (1 - level) / 2])
 
 
 def _reach(fit: Glm, alpha: float) -> float:

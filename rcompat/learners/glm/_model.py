@@ -3,24 +3,23 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
+from ...base import _maths
 from ...base._arguments import flag, match_option, number
 from ...base._call import Model
 from ...base._errors import ArgumentError
 from ...base._storage import result
 from ...base._types import Floats
-from ...formula import NaAction, expand_terms, update_formula
-from ._criteria import LogLik, criterion
+from ...formula import Design, NaAction
+from ...linear import AnovaTable, LogLik, Scope, criterion
 from ._fields import GlmFields
 from ._predict import predict_glm, term_contributions
 
 if TYPE_CHECKING:
-    from ._anova import AnovaTable
     from ._summary import GlmSummary
 
 _RESIDUAL_TYPES = ("deviance", "pearson", "working", "response", "partial")
@@ -125,7 +124,7 @@ class Glm(GlmFields, Model):
 
     def drop1(
         self,
-        scope: str | Sequence[str] | None = None,
+        scope: Scope = None,
         scale: float = 0,
         test: str = "none",
         k: float = 2,
@@ -136,14 +135,6 @@ class Glm(GlmFields, Model):
         """
         from ._anova import deletion_table
 
-        terms = self._spec.terms
-        if scope is None:
-            scope = [terms.labels[position] for position in terms.droppable()]
-        elif isinstance(scope, str):
-            is_formula = "~" in scope
-            scope = (
-                expand_terms(update_formula(terms.formula, scope)).labels if is_formula else [scope]
-            )
         test = match_option(test, ("none", "Rao", "LRT", "Chisq", "F"), "test")
         return deletion_table(self, scope, number(scale, "scale", minimum=0), test, number(k, "k"))
 
@@ -164,7 +155,7 @@ class Glm(GlmFields, Model):
 
     def BIC(self, *others: Any) -> Any:
         """Schwarz's criterion; a table for several models."""
-        return criterion("BIC", [self, *others], math.log)
+        return criterion("BIC", [self, *others], _maths.log)
 
     def tidy(
         self, conf_int: bool = False, conf_level: float = 0.95, exponentiate: bool = False
@@ -188,6 +179,9 @@ class Glm(GlmFields, Model):
             "nobs": self.nobs(),
         }
         return pd.DataFrame([figures])
+
+    def _model_matrix_method(self) -> Design:
+        return Design(self._columns.T, self._spec, self._rows, self._offset)
 
     def __str__(self) -> str:
         from ._text import model_text

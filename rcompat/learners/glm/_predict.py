@@ -3,26 +3,21 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
-from ...base._arguments import positions
-from ...base._errors import ArgumentError, DataError, RDefectWarning, warn
+from ...base._errors import DataError, RDefectWarning, warn
 from ...base._storage import result
 from ...base._sums import column_means
 from ...base._table import numeric_matrix
-from ...base._types import Bools, Floats, Ints
+from ...base._types import Bools, Floats
 from ...formula import NaAction, Rows, all_rows
-from ._least_squares import linear_predictor
+from ...linear import chosen_by_name, linear_predictor
 
 if TYPE_CHECKING:
     from ._model import Glm
-
-#: A row is not estimable if this share of its length lies outside the span of the training rows.
-_ESTIMABLE_TOLERANCE = 1e-6
 
 
 @result
@@ -91,18 +86,6 @@ def predict_glm(
     return GlmPrediction(rows.series(values, pad), rows.series(errors, pad), scale)
 
 
-def chosen_by_name(given: Any, names: Sequence[str], argument: str) -> Ints:
-    """Positions from 0 for names or for an R index; all of them for None."""
-    if given is None:
-        return np.arange(len(names))
-    wanted = list(given) if np.iterable(given) and not isinstance(given, str) else [given]
-    if not all(isinstance(item, str) for item in wanted):
-        return positions(wanted, len(names), argument)
-    if unknown := [name for name in wanted if name not in names]:
-        raise ArgumentError(f"'{argument}' names {unknown[0]!r}, which is not in the model")
-    return np.array([names.index(name) for name in wanted], dtype=np.int64)
-
-
 def _new_rows(
     fit: Glm, newdata: Any, na_action: NaAction | None, needs_offset: bool
 ) -> tuple[Floats, Floats | None, Rows]:
@@ -137,13 +120,8 @@ def _new_matrix(fit: Glm, newdata: Any) -> tuple[Floats, None, Rows]:
     return np.ascontiguousarray(matrix.values.T[order]), None, all_rows(index)
 
 
-@np.errstate(invalid="ignore", over="ignore")
 def _warn_if_not_estimable(fit: Glm, columns: Floats, rows: Rows) -> None:
-    span = fit._decomposition.triangle()[: fit.rank].T
-    outside = np.empty((len(columns), len(columns) - fit.rank))
-    outside[fit._solution.pivot] = np.linalg.qr(span, mode="complete")[0][:, fit.rank :]
-    lengths = np.linalg.norm(columns, axis=0)
-    doubtful = np.linalg.norm(outside.T @ columns, axis=0) >= _ESTIMABLE_TOLERANCE * lengths
+    doubtful = fit._row_space.lacks(columns)
     if doubtful.any():
         warn(
             f"prediction from rank-deficient fit has {doubtful.sum()} doubtful cases, which depend "

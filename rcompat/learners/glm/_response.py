@@ -8,8 +8,8 @@ from ...base._arguments import check_finite
 from ...base._columns import Factor
 from ...base._errors import DataError, warn
 from ...base._types import Floats
+from ...linear import is_fractional
 from ._family import GlmFamily
-from ._likelihood import is_fractional
 from .kernels import _pointwise
 
 _WHOLE_COUNT_TOLERANCE = 1e-3

@@ -17,9 +17,9 @@ from ...base._storage import record
 from ...base._sums import r_sum
 from ...base._types import Floats, Ints
 from ...jit._simd import LANES
+from ...linear import Solver, linear_predictor
 from ._control import GlmControl
 from ._family import GlmFamily
-from ._least_squares import Solver, linear_predictor
 from ._response import Response
 from .kernels import _pointwise
 from .kernels._logistic import linearise_logistic

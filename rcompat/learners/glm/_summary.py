@@ -8,13 +8,14 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
+from ...base import _maths
 from ...base._arguments import flag
 from ...base._call import Call, Printed
 from ...base._errors import warn
 from ...base._storage import result
 from ...base._sums import r_sum
-from ...base._types import Floats
 from ...base.text import as_nan
+from ...linear import wald_tests
 from ._family import GlmFamily
 
 if TYPE_CHECKING:
@@ -102,7 +103,7 @@ def summarise(
         iter=fit.iter,
         na_action=fit.na_action,
         deviance_resid=fit._residuals_method("deviance"),
-        coefficients=_wald_tests(estimates, math.sqrt(dispersion) * spreads, degrees),
+        coefficients=wald_tests(estimates, math.sqrt(dispersion) * spreads, degrees),
         aliased=aliased,
         dispersion=dispersion,
         df=np.array([fit.rank, fit.df_residual, len(aliased)]),
@@ -111,21 +112,6 @@ def summarise(
         correlation=unscaled / np.outer(spreads, spreads) if correlated else None,
         symbolic_cor=symbolic_cor if correlated else None,
         _dropped_rows=fit._rows.naprint(),
-    )
-
-
-def _wald_tests(estimates: pd.Series, errors: Floats, degrees: int | None) -> pd.DataFrame:
-    """t tests on these degrees of freedom, or z tests if there are none."""
-    from scipy.special import ndtr, stdtr
-
-    with np.errstate(invalid="ignore", divide="ignore"):
-        ratios = estimates.to_numpy() / errors
-    tails = ndtr(-np.abs(ratios)) if degrees is None else stdtr(degrees, -np.abs(ratios))
-    letter = "z" if degrees is None else "t"
-    return pd.DataFrame(
-        as_nan(np.column_stack([estimates, errors, ratios, 2 * tails])),
-        estimates.index,
-        ["Estimate", "Std. Error", f"{letter} value", f"Pr(>|{letter}|)"],
     )
 
 
@@ -139,6 +125,5 @@ def tidy_table(fit: Glm, conf_level: float | None, exponentiate: bool) -> pd.Dat
         table[["conf.low", "conf.high"]] = np.asarray(fit.confint(level=conf_level)).reshape(-1, 2)
     if exponentiate:
         on_link_scale = table.columns.intersection(["estimate", "conf.low", "conf.high"])
-        with np.errstate(over="ignore"):
-            table[on_link_scale] = np.exp(table[on_link_scale])
+        table[on_link_scale] = _maths.exp(table[on_link_scale])
     return table

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
+from ...base._call import call_text
 from ...base.text import (
     as_nan,
     format_number,
@@ -37,7 +38,7 @@ def model_text(fit: Glm) -> str:
         )
     null, residual, aic = (format_number(signif(value, _DIGITS)) for value in _figures(fit))
     return (
-        f"\nCall:  {fit.call}\n\n{coefficients}\n"
+        f"\nCall:  {call_text(fit.call)}\n\n{coefficients}\n"
         f"Degrees of Freedom: {fit.df_null} Total (i.e. Null);  {fit.df_residual}"
         f" Residual\n{_dropped(fit._rows.naprint())}"
         f"Null Deviance:\t    {null} \nResidual Deviance: {residual} \tAIC: {aic}"
@@ -59,7 +60,7 @@ def summary_text(summary: GlmSummary) -> str:
     deviances = format_numbers([null, residual], _DIGITS + 1)
     degrees = format_numbers([summary.df_null, summary.df_residual])
     return (
-        f"\nCall:\n{summary.call}\n\n{_coefficient_table(summary)}\n"
+        f"\nCall:\n{call_text(summary.call)}\n\n{_coefficient_table(summary)}\n"
         f"(Dispersion parameter for {summary.family.family} family taken to be "
         f"{format_number(summary.dispersion)})\n\n"
         f"    Null deviance: {deviances[0]}  on {degrees[0]}  degrees of freedom\n"

@@ -9,10 +9,20 @@ import numpy as np
 import pandas as pd
 
 from ...base._arguments import match_option, number
-from ...base._errors import ArgumentError, DataError
-from ...base._labels import label
-from ...base.text import r_round
-from ...formula._update import update
+from ...base._errors import ArgumentError
+from ...linear import (
+    AnovaTable,
+    Candidate,
+    Scope,
+    anova_table,
+    check_same_rows,
+    chosen_by_name,
+    falls,
+    percent_labels,
+    single_changes,
+    terms_to_drop,
+    update,
+)
 
 if TYPE_CHECKING:
     from ._multinom_model import Multinom
@@ -20,8 +30,6 @@ if TYPE_CHECKING:
 
 def wald_intervals(fit: Multinom, parm: Any, level: float) -> Any:
     from scipy.special import ndtri
-
-    from ..glm._predict import chosen_by_name
 
     names = fit.vcoefnames
     chosen = chosen_by_name(parm, names, "parm")
@@ -32,7 +40,7 @@ def wald_intervals(fit: Multinom, parm: Any, level: float) -> Any:
         pd.DataFrame(
             estimates[chosen, None] + np.outer(errors[chosen], ndtri(tails)),
             [names[position] for position in chosen],
-            [f"{label(percent)} %" for percent in r_round(100 * tails, 1)],
+            percent_labels(tails),
         )
         for estimates, errors in zip(
             np.atleast_2d(summary.coefficients), np.atleast_2d(summary.standard_errors)
@@ -41,7 +49,7 @@ def wald_intervals(fit: Multinom, parm: Any, level: float) -> Any:
     return tables[0] if summary.is_binomial else dict(zip(fit._later_classes, tables))
 
 
-def likelihood_ratios(models: Sequence[Multinom], test: str) -> pd.DataFrame:
+def likelihood_ratios(models: Sequence[Multinom], test: str) -> AnovaTable:
     from scipy.stats import chi2
 
     test = match_option(test, ("Chisq", "none"), "test")
@@ -50,13 +58,12 @@ def likelihood_ratios(models: Sequence[Multinom], test: str) -> pd.DataFrame:
         raise ArgumentError(
             "anova of a multinom fit needs further multinom fits to compare it with"
         )
-    if any(model._residuals.size != first._residuals.size for model in models):
-        raise DataError("models were not all fitted to the same size of dataset")
+    check_same_rows(model._residuals.size for model in models)
     models = sorted(models, key=lambda model: model.edf)
     cases, outputs = first._residuals.shape
     residual_df = np.array([cases * (outputs - 1) - model.edf for model in models])
     deviances = np.array([model.deviance for model in models])
-    df, statistic = (0.0 - np.diff(values, prepend=np.nan) for values in (residual_df, deviances))
+    df, statistic = falls(residual_df), falls(deviances)
     columns = {
         "Model": [str(model.terms).partition(" ~ ")[2] for model in models],
         "Resid. df": residual_df,
@@ -68,25 +75,24 @@ def likelihood_ratios(models: Sequence[Multinom], test: str) -> pd.DataFrame:
     if test == "Chisq":
         # With no degree of freedom, the statistic's distribution is a point at 0.
         columns["Pr(Chi)"] = 1 - np.where(df == 0, statistic > 0, chi2.cdf(statistic, df))
-    return pd.DataFrame(columns, pd.RangeIndex(1, len(models) + 1))
+    responses = dict.fromkeys(str(model.terms).partition(" ~ ")[0] for model in models)
+    heading = ["Likelihood ratio tests of Multinomial Models\n"]
+    heading += [f"Response: {response}" for response in responses]
+    return anova_table(columns, None, heading, "Anova")
 
 
-def single_deletions(
-    fit: Multinom, scope: Sequence[str] | None, by_aic: bool, trace: bool
-) -> pd.DataFrame:
-    assert fit._design is not None
-    terms = fit._design.terms
-    if scope is None:
-        scope = [terms.labels[position] for position in terms.droppable()]
-    scope = [scope] if isinstance(scope, str) else list(scope)
-    if unknown := [term for term in scope if term not in terms.labels]:
-        raise ArgumentError(f"'scope' names {unknown[0]!r}, which is not a term of the model")
-    rows = [(fit.edf, fit.AIC)]
-    for term in scope:
+def single_deletions(fit: Multinom, scope: Scope, by_aic: bool, trace: bool) -> pd.DataFrame:
+    def without(term: str) -> Candidate:
         print(f"trying - {term} ")
-        smaller = update(fit, f"~ . - {term}", trace=trace)
-        if smaller._residuals.size != fit._residuals.size:
-            raise DataError("number of rows in use has changed: remove missing values?")
-        rows.append((smaller.edf, np.nan if smaller.edf == fit.edf else smaller.AIC))
-    table = pd.DataFrame(rows, ["<none>", *scope], ["Df", "AIC"])
+        return _candidate(update(fit, f"~ . - {term}", trace=trace))
+
+    assert fit._design is not None
+    changes = single_changes(_candidate(fit), terms_to_drop(fit._design.terms, scope), without)
+    criteria = changes.deviances + 2 * changes.sizes
+    criteria[1:][changes.sizes[1:] == fit.edf] = np.nan
+    table = pd.DataFrame({"Df": changes.sizes.astype(np.int64), "AIC": criteria}, changes.labels)
     return table.sort_values("AIC", kind="stable") if by_aic else table
+
+
+def _candidate(fit: Multinom) -> Candidate:
+    return Candidate(fit.edf, fit.deviance, len(fit._residuals))

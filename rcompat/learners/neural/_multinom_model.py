@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
 from dataclasses import field
 from functools import cached_property
 from typing import Any
@@ -11,21 +10,20 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ...base import _maths
 from ...base._arguments import flag, match_option, number, whole_number
 from ...base._call import strict_keywords
 from ...base._errors import DataError
 from ...base._storage import result
 from ...base._sums import r_sum
 from ...base._types import Floats
-from ...formula import Rows
-from ..glm._criteria import LogLik, criterion
-from ..glm._least_squares import decompose
+from ...formula import Design, Rows
+from ...linear import AnovaTable, LogLik, Scope, criterion, rank_of
 from . import _inference
 from ._hessian import fisher_information
 from ._model import Nnet, rows_of
 from ._text import multinom_summary_text, multinom_text
 
-_RANK_TOLERANCE = 1e-7
 #: Singular values below this share of the largest count as 0.
 SINGULAR_BELOW = math.sqrt(np.finfo(np.float64).eps)
 
@@ -76,11 +74,7 @@ class Multinom(Nnet):
     @cached_property
     def rank(self) -> int:
         """The rank of the model matrix."""
-        if self._rank is not None:
-            return self._rank
-        columns = np.ascontiguousarray(self._model_matrix().T)
-        ones, order = np.ones(columns.shape[1]), np.arange(len(columns))
-        return decompose(columns, ones, ones, _RANK_TOLERANCE, order, len(columns)).rank
+        return rank_of(self._model_matrix()) if self._rank is None else self._rank
 
     @property
     def edf(self) -> int:
@@ -151,7 +145,7 @@ class Multinom(Nnet):
 
     def BIC(self, *others: Any) -> Any:
         """R's ``BIC``; for several models, a table."""
-        return criterion("BIC", [self, *others], np.log)
+        return criterion("BIC", [self, *others], _maths.log)
 
     @strict_keywords
     def confint(self, parm: Any = None, level: float = 0.95) -> Any:
@@ -159,14 +153,12 @@ class Multinom(Nnet):
         return _inference.wald_intervals(self, parm, level)
 
     @strict_keywords
-    def anova(self, *others: Multinom, test: str = "Chisq") -> pd.DataFrame:
+    def anova(self, *others: Multinom, test: str = "Chisq") -> AnovaTable:
         """R's ``anova.multinom``: likelihood ratio tests between nested models."""
         return _inference.likelihood_ratios([self, *others], test)
 
     @strict_keywords
-    def drop1(
-        self, scope: Sequence[str] | None = None, sorted: bool = False, trace: bool = False
-    ) -> pd.DataFrame:
+    def drop1(self, scope: Scope = None, sorted: bool = False, trace: bool = False) -> pd.DataFrame:
         """R's ``drop1.multinom``: the AIC without each term, or each of those in ``scope``."""
         return _inference.single_deletions(self, scope, flag(sorted, "sorted"), trace)
 
@@ -192,6 +184,11 @@ class Multinom(Nnet):
                 "this model holds neither its data nor a Hessian; fit it with Hess=TRUE"
             )
         return self._inputs
+
+    def _model_matrix_method(self) -> Design:
+        if self._inputs is None or self._design is None or self._merged:
+            raise DataError("this model does not hold its rows; give the formula and the data")
+        return Design(self._inputs, self._design, self._rows, None)
 
     def _information(self) -> Floats:
         if self._hessian is not None:

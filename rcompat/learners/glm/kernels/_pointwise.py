@@ -10,6 +10,7 @@ import numpy as np
 
 from ....base._draws import normal_quantile
 from ....base._types import Floats
+from ....jit import libm
 from ....jit._compile import inlined, inner, kernel
 
 IDENTITY, LOG, LOGIT, PROBIT, CAUCHIT, CLOGLOG, SQRT, INVERSE, INVERSE_SQUARE, POWER = range(10)
@@ -20,7 +21,7 @@ CONSTANT, BINOMIAL, POISSON, GAMMA, INVERSE_GAUSSIAN, QUASI_GAMMA, QUASI_INVERSE
 EPSILON = 2.0**-52
 LOGIT_LIMIT = 30.0
 _PROBIT_LIMIT = 8.125890664701906  # -qnorm(EPSILON)
-_CAUCHIT_LIMIT = 1.0 / math.tan(math.pi * EPSILON)
+_CAUCHIT_LIMIT = 1.0 / (math.pi * EPSILON)  # the cotangent, which rounds to this
 _CLOGLOG_LIMIT = 700.0
 
 
@@ -39,11 +40,11 @@ def _link(link: int, exponent: float, mu: float) -> float:
     if link == IDENTITY:
         return mu
     if link == LOG:
-        return math.log(mu)
+        return libm.log(mu)
     if link == LOGIT:
-        return math.log(mu / (1.0 - mu))
+        return libm.log(mu / (1.0 - mu))
     if link == CLOGLOG:
-        return math.log(-math.log(1.0 - mu))
+        return libm.log(-libm.log(1.0 - mu))
     if link == SQRT:
         return math.sqrt(mu)
     if link == INVERSE:
@@ -51,7 +52,7 @@ def _link(link: int, exponent: float, mu: float) -> float:
     if link == INVERSE_SQUARE:
         return 1.0 / (mu * mu)
     if link == POWER:
-        return math.pow(mu, exponent)
+        return libm.pow(mu, exponent)
     if not 0.0 < mu < 1.0:
         return -math.inf if mu == 0.0 else math.inf if mu == 1.0 else math.nan
     if link == PROBIT:
@@ -68,10 +69,10 @@ def _mean_and_slope(link: int, exponent: float, eta: float) -> tuple[float, floa
         if abs(eta) > LOGIT_LIMIT:  # a jump, not a clip
             odds = EPSILON if eta < 0.0 else 1.0 / EPSILON
             return odds / (1.0 + odds), EPSILON
-        odds = math.exp(eta)
+        odds = libm.exp(eta)
         return odds / (1.0 + odds), odds / ((1.0 + odds) * (1.0 + odds))
     if link == LOG:
-        mu = _at_least(math.exp(eta), EPSILON)
+        mu = _at_least(libm.exp(eta), EPSILON)
         return mu, mu
     if link == IDENTITY:
         return eta, 1.0
@@ -88,17 +89,17 @@ def _rarer_mean_and_slope(link: int, exponent: float, eta: float) -> tuple[float
         root = math.sqrt(eta)
         return 1.0 / root, -1.0 / (2.0 * eta * root)
     if link == POWER:
-        mu = _at_least(math.pow(eta, 1.0 / exponent), EPSILON)
-        slope = (1.0 / exponent) * math.pow(eta, 1.0 / exponent - 1.0)
+        mu = _at_least(libm.pow(eta, 1.0 / exponent), EPSILON)
+        slope = (1.0 / exponent) * libm.pow(eta, 1.0 / exponent - 1.0)
     elif link == CLOGLOG:
-        hazard = math.exp(_at_most(eta, _CLOGLOG_LIMIT))
-        mu = _at_least(_at_most(-math.expm1(-hazard), 1.0 - EPSILON), EPSILON)
-        slope = hazard * math.exp(-hazard)
+        hazard = libm.exp(_at_most(eta, _CLOGLOG_LIMIT))
+        mu = _at_least(_at_most(-libm.expm1(-hazard), 1.0 - EPSILON), EPSILON)
+        slope = hazard * libm.exp(-hazard)
     else:
         # The smaller tail comes first, so that a mean near 1 is rounded once.
         if link == PROBIT:
             tail = 0.5 * math.erfc(_at_most(abs(eta), _PROBIT_LIMIT) / math.sqrt(2.0))
-            slope = math.exp(-0.5 * eta * eta) / math.sqrt(2.0 * math.pi)
+            slope = libm.exp(-0.5 * eta * eta) / math.sqrt(2.0 * math.pi)
         else:
             tail = math.atan(1.0 / _at_most(abs(eta), _CAUCHIT_LIMIT)) / math.pi
             slope = 1.0 / (math.pi * (1.0 + eta * eta))
@@ -135,14 +136,14 @@ def _variance(variance: int, mu: float) -> float:
 
 @inlined
 def _y_log_ratio(y: float, mu: float) -> float:
-    return 0.0 if y == 0.0 else y * math.log(y / mu)
+    return 0.0 if y == 0.0 else y * libm.log(y / mu)
 
 
 @inlined
 def _deviance(variance: int, y: float, mu: float, weight: float) -> float:
     if variance == BINOMIAL:
         if y * (1.0 - y) == 0.0:  # the same value as below, with no branch on which outcome it is
-            return 2.0 * weight * math.log(1.0 / (mu if y == 1.0 else 1.0 - mu))
+            return 2.0 * weight * libm.log(1.0 / (mu if y == 1.0 else 1.0 - mu))
         return 2.0 * weight * (_y_log_ratio(y, mu) + _y_log_ratio(1.0 - y, 1.0 - mu))
     error = y - mu
     if variance == CONSTANT:
@@ -150,9 +151,9 @@ def _deviance(variance: int, y: float, mu: float, weight: float) -> float:
     if variance == POISSON:
         return 2.0 * weight * (_y_log_ratio(y, mu) - error)
     if variance == GAMMA:
-        return -2.0 * weight * (math.log(1.0 if y == 0.0 else y / mu) - error / mu)
+        return -2.0 * weight * (libm.log(1.0 if y == 0.0 else y / mu) - error / mu)
     if variance == QUASI_GAMMA:
-        log_ratio = math.log((1.0 if y == 0.0 else y) / mu)
+        log_ratio = libm.log((1.0 if y == 0.0 else y) / mu)
         return _at_least(-2.0 * weight * (log_ratio - error / mu), 0.0)
     return weight * (error * error) / (y * (mu * mu))
 

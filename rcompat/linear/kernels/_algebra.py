@@ -8,12 +8,12 @@ import math
 
 import numpy as np
 
-from ....base._types import Floats, Ints
-from ....jit._compile import inlined, inner, kernel
-from ....jit._interrupt import check_interrupt
-from ....jit._simd import LANES, Vector, broadcast, load, splat, store
-from ._pointwise import EPSILON
+from ...base._types import Floats, Ints
+from ...jit._compile import inlined, inner, kernel
+from ...jit._interrupt import check_interrupt
+from ...jit._simd import LANES, Vector, broadcast, load, splat, store
 
+EPSILON = 2.0**-52
 #: Rows that are handled together, so that they stay in the cache. Not a power of two, which would
 #: put the same row of every column in the same cache set.
 _TILE = 264

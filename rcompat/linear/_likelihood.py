@@ -8,8 +8,9 @@ import math
 
 import numpy as np
 
-from ...base._sums import r_sum
-from ...base._types import Bools, Floats
+from ..base import _maths
+from ..base._sums import r_sum
+from ..base._types import Bools, Floats
 
 _STIRLING_SERIES = (1 / 1188, -1 / 1680, 1 / 1260, -1 / 360, 1 / 12)
 _SERIES_START = 15.0
@@ -35,26 +36,26 @@ def log_likelihood(
         densities = _log_poisson(np.rint(y), mu)
         return r_sum(prior * np.where(is_fractional(y), -np.inf, densities))
     if family == "gaussian":
-        spread = np.log(deviance / len(y) * 2 * math.pi) + 1
-        return float(r_sum(np.log(prior)) - len(y) * spread) / 2
+        spread = _maths.log(deviance / len(y) * 2 * math.pi) + 1
+        return float(r_sum(_maths.log(prior)) - len(y) * spread) / 2
     total = r_sum(prior)
     dispersion = np.float64(deviance) / total
     if family == "Gamma":
         if not dispersion > 0:
             return math.nan
         shape = np.full(len(y), 1 / dispersion)
-        return r_sum(prior * (_log_poisson(shape, shape * y / mu) + np.log(shape / y)))
+        return r_sum(prior * (_log_poisson(shape, shape * y / mu) + _maths.log(shape / y)))
     if family == "inverse.gaussian":
-        spread = np.log(dispersion * 2 * math.pi) + 1
-        return float(-total * spread - 3 * r_sum(prior * np.log(y))) / 2
+        spread = _maths.log(dispersion * 2 * math.pi) + 1
+        return float(-total * spread - 3 * r_sum(prior * _maths.log(y))) / 2
     return math.nan
 
 
 def _log_poisson(count: Floats, mean: Floats) -> Floats:
     """The log of ``mean ** count * exp(-mean) / gamma(count + 1)``, for any count from 0."""
     excess = (mean - count) / count
-    log_ratio = np.where(np.abs(excess) < 0.5, np.log1p(excess), np.log(mean / count))
-    at_mode = -0.5 * np.log(2 * math.pi * count) - _stirling_error(count)
+    log_ratio = np.where(np.abs(excess) < 0.5, _maths.log1p(excess), _maths.log(mean / count))
+    at_mode = -0.5 * _maths.log(2 * math.pi * count) - _stirling_error(count)
     return np.where(count == 0, -mean, at_mode - count * (excess - log_ratio))
 
 
@@ -66,7 +67,7 @@ def _log_binomial(successes: Floats, size: Floats, chance: Floats) -> Floats:
         + _log_poisson(failures, size * (1 - chance))
         - _log_poisson(size, size)
     )
-    pure = np.where(successes == 0, size * np.log1p(-chance), size * np.log(chance))
+    pure = np.where(successes == 0, size * _maths.log1p(-chance), size * _maths.log(chance))
     return np.where(successes * failures == 0, pure, mixed)
 
 
@@ -76,6 +77,6 @@ def _stirling_error(n: Floats) -> Floats:
     small = (n > 0) & (n <= _SERIES_START)
     distinct, which = np.unique(n[small], return_inverse=True)
     log_factorials = np.array([math.lgamma(value + 1) for value in distinct])
-    stirling = (distinct + 0.5) * np.log(distinct) - distinct + 0.5 * math.log(2 * math.pi)
+    stirling = (distinct + 0.5) * _maths.log(distinct) - distinct + 0.5 * _maths.log(2 * math.pi)
     error[small] = (log_factorials - stirling)[which]
     return error

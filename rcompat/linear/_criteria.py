@@ -5,11 +5,21 @@ from typing import Any
 
 import pandas as pd
 
-from ...base._errors import ArgumentError, warn
+from ..base._errors import ArgumentError, warn
 
 
 class LogLik(float):
-    """R's ``logLik``: a number with its degrees of freedom ``df`` and its ``nobs``."""
+    """R's ``logLik``: a log-likelihood, which is a number like any other.
+
+    Parameters
+    ----------
+    value : float
+        The log-likelihood.
+    df : int
+        The number of estimated parameters.
+    nobs : int
+        The number of observations, for ``BIC``.
+    """
 
     __module__ = "rcompat"
     df: int
@@ -21,7 +31,7 @@ class LogLik(float):
         return self
 
     def __repr__(self) -> str:
-        from ...base.text import format_number
+        from ..base.text import format_number
 
         return f"'log Lik.' {format_number(float(self))} (df={self.df})"
 

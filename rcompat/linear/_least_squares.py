@@ -1,12 +1,12 @@
-"""The weighted least-squares step, with R's choice of aliased columns."""
+"""Weighted least squares, with R's choice of aliased columns."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from ...base._arguments import check_finite
-from ...base._types import Floats, Ints
+from ..base._arguments import check_finite
+from ..base._types import Floats, Ints
 from .kernels import _algebra
 
 #: A column with this share of the aliasing tolerance left is an exact combination of others, and
@@ -45,6 +45,13 @@ def decompose(
     pivot, leading = pivot.astype(np.int64), np.zeros(len(columns))
     rank = _algebra.householder(packed, tolerance, pivot, candidates, leading)
     return Decomposition(packed, pivot, rank, leading)
+
+
+def rank_of(matrix: Floats, tolerance: float = 1e-7) -> int:
+    """As R's ``qr`` finds it."""
+    columns = np.ascontiguousarray(matrix.T)
+    ones, order = np.ones(len(matrix)), np.arange(len(columns))
+    return decompose(columns, ones, ones, tolerance, order, len(columns)).rank
 
 
 def linear_predictor(columns: Floats, coefficients: Floats, offset: Floats) -> Floats:
