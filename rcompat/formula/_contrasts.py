@@ -155,7 +155,24 @@ def _for_users(block: Block, labels: tuple[str, ...], contrasts: bool) -> Floats
 def contr_treatment(
     n: int | Sequence[Any], base: int = 1, contrasts: bool = True, sparse: bool = False
 ) -> Floats | pd.DataFrame:
-    """R's ``contr.treatment``: each level against level ``base``. ``n`` counts or lists them."""
+    """R's ``contr.treatment``: each level against one.
+
+    Parameters
+    ----------
+    n : int or sequence
+        The number of levels, or their labels.
+    base : int
+        The reference level, from 1.
+    contrasts : bool
+        With False, the matrix has a column for every level.
+    sparse : bool
+        Must be False.
+
+    Returns
+    -------
+    ndarray or DataFrame
+        A row for each level; a DataFrame where R's matrix has names.
+    """
     labels = _level_labels(n, sparse)
     first = whole_number(base, "base", minimum=1, maximum=len(labels))
     return _for_users(_treatment(labels, first - 1), labels, contrasts)
@@ -165,7 +182,22 @@ def contr_treatment(
 def contr_SAS(
     n: int | Sequence[Any], contrasts: bool = True, sparse: bool = False
 ) -> Floats | pd.DataFrame:
-    """R's ``contr.SAS``: each level against the last."""
+    """R's ``contr.SAS``: each level against the last.
+
+    Parameters
+    ----------
+    n : int or sequence
+        The number of levels, or their labels.
+    contrasts : bool
+        With False, the matrix has a column for every level.
+    sparse : bool
+        Must be False.
+
+    Returns
+    -------
+    ndarray or DataFrame
+        A row for each level; a DataFrame where R's matrix has names.
+    """
     return contr_treatment(n, len(_level_labels(n, sparse)), contrasts)
 
 
@@ -173,7 +205,22 @@ def contr_SAS(
 def contr_sum(
     n: int | Sequence[Any], contrasts: bool = True, sparse: bool = False
 ) -> Floats | pd.DataFrame:
-    """R's ``contr.sum``: each level but the last against the mean of all."""
+    """R's ``contr.sum``: each level but the last against the mean of all.
+
+    Parameters
+    ----------
+    n : int or sequence
+        The number of levels, or their labels.
+    contrasts : bool
+        With False, the matrix has a column for every level.
+    sparse : bool
+        Must be False.
+
+    Returns
+    -------
+    ndarray or DataFrame
+        A row for each level; a DataFrame where R's matrix has names.
+    """
     labels = _level_labels(n, sparse)
     return _for_users(_sum(labels), labels, contrasts)
 
@@ -182,7 +229,22 @@ def contr_sum(
 def contr_helmert(
     n: int | Sequence[Any], contrasts: bool = True, sparse: bool = False
 ) -> Floats | pd.DataFrame:
-    """R's ``contr.helmert``: each level against the mean of those before it."""
+    """R's ``contr.helmert``: each level against the mean of those before it.
+
+    Parameters
+    ----------
+    n : int or sequence
+        The number of levels, or their labels.
+    contrasts : bool
+        With False, the matrix has a column for every level.
+    sparse : bool
+        Must be False.
+
+    Returns
+    -------
+    ndarray or DataFrame
+        A row for each level; a DataFrame where R's matrix has names.
+    """
     labels = _level_labels(n, sparse)
     return _for_users(_helmert(labels), labels, contrasts)
 
@@ -191,7 +253,24 @@ def contr_helmert(
 def contr_poly(
     n: int | Sequence[Any], scores: Any = None, contrasts: bool = True, sparse: bool = False
 ) -> pd.DataFrame:
-    """R's ``contr.poly``: orthonormal polynomials in the ``scores``, by default 1 to n."""
+    """R's ``contr.poly``: orthonormal polynomials in the ``scores``, by default 1 to n.
+
+    Parameters
+    ----------
+    n : int or sequence
+        The number of levels, or their labels.
+    scores : vector, optional
+        A different number for each level.
+    contrasts : bool
+        With False, the matrix has a column for every level.
+    sparse : bool
+        Must be False.
+
+    Returns
+    -------
+    DataFrame
+        A row for each level, and a column for each degree.
+    """
     count = len(_level_labels(n, sparse))
     points = numeric_vector(
         range(1, count + 1) if scores is None else scores, "scores", length=count

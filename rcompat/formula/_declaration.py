@@ -2,4 +2,4 @@
 
 from ..declarations import Family
 
-FAMILY = Family("formula", __package__, steps=("update",))
+FAMILY = Family("formula", __package__, steps=())

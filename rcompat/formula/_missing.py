@@ -96,20 +96,53 @@ def _incomplete(object: Any) -> Bools:
 
 @r_function("stats::na.omit")
 def na_omit(object: Any) -> Any:
-    """R's ``na.omit``: the complete rows of a DataFrame, Series or array."""
+    """R's ``na.omit``: the complete rows of a DataFrame, Series or array.
+
+    Parameters
+    ----------
+    object : DataFrame, Series or array
+        The data. The function itself serves as a learner's ``na_action``.
+
+    Returns
+    -------
+    DataFrame, Series or array
+        Its complete rows.
+    """
     complete = ~_incomplete(object)
     return (object if hasattr(object, "shape") else np.asarray(object))[complete]
 
 
 @r_function("stats::na.exclude")
 def na_exclude(object: Any) -> Any:
-    """R's ``na.exclude``: like `na_omit`, but a fit pads its per-row results with NA."""
+    """R's ``na.exclude``: like `na_omit`, but a fit pads its per-row results with NA.
+
+    Parameters
+    ----------
+    object : DataFrame, Series or array
+        The data. The function itself serves as a learner's ``na_action``.
+
+    Returns
+    -------
+    DataFrame, Series or array
+        Its complete rows.
+    """
     return na_omit(object)
 
 
 @r_function("stats::na.fail")
 def na_fail(object: Any) -> Any:
-    """R's ``na.fail``: the object itself, or an error if it holds an NA."""
+    """R's ``na.fail``: the object itself, or an error if it holds an NA.
+
+    Parameters
+    ----------
+    object : DataFrame, Series or array
+        The data. The function itself serves as a learner's ``na_action``.
+
+    Returns
+    -------
+    DataFrame, Series or array
+        The object itself.
+    """
     if _incomplete(object).any():
         raise DataError("missing values in object")
     return object
@@ -117,5 +150,16 @@ def na_fail(object: Any) -> Any:
 
 @r_function("stats::na.pass")
 def na_pass(object: Any) -> Any:
-    """R's ``na.pass``: the object itself."""
+    """R's ``na.pass``: the object itself.
+
+    Parameters
+    ----------
+    object : DataFrame, Series or array
+        The data. The function itself serves as a learner's ``na_action``.
+
+    Returns
+    -------
+    DataFrame, Series or array
+        The object itself.
+    """
     return object

@@ -39,28 +39,21 @@ _TRUTH_OF_TEXT = {
 }
 
 
-def elementwise(rule: Callable[[Floats], Floats]) -> Callable[..., Floats]:
+def elementwise(rule: Any, exact: Callable[[float], float] | None = None) -> Callable[..., Floats]:
+    """For a function that `_maths` lacks, ``exact`` is the C library's: NumPy's differs more."""
+
     @Traits(cellwise=True)
     def apply(x: Value) -> Floats:
         given = np.asarray(numbers(x))
         values = rule(given)
         if (np.isnan(values) & ~np.isnan(given)).any():
             warn("NaNs produced")
+        if exact is not None:
+            ordinary = np.isfinite(values)  # Python raises an error for all others
+            values[ordinary] = list(map(exact, given[ordinary].tolist()))
         return values
 
     return apply
-
-
-def by_c_library(ufunc: Any, function: Callable[[float], float]) -> Callable[..., Floats]:
-    """For what `_maths` lacks. NumPy's version differs from the C library's in more last bits."""
-
-    def rule(given: Floats) -> Floats:
-        values = ufunc(given)
-        ordinary = np.isfinite(values)  # Python raises an error for all others
-        values[ordinary] = list(map(function, given[ordinary].tolist()))
-        return values
-
-    return elementwise(rule)
 
 
 log2, log10, _natural_log = map(elementwise, (_maths.log2, _maths.log10, _maths.log))

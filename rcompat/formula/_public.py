@@ -31,8 +31,27 @@ def model_frame(
 ) -> pd.DataFrame:
     """R's ``model.frame``: the formula's variables, for the rows that a fit would use.
 
-    ``xlev`` gives factors other levels. A matrix variable is spread over several columns.
-    Given a model that keeps its frame, such as a glm, it returns that.
+    Parameters
+    ----------
+    formula : str or model
+        A formula, or a fit that keeps its frame, such as a glm.
+    data : DataFrame or dict
+        The formula's variables.
+    subset : vector or str, optional
+        The rows to use: booleans, positions from 1, or an R expression.
+    na_action : str or function, optional
+        What to do with incomplete rows; by default they are dropped.
+    drop_unused_levels : bool
+        Whether factors lose the levels that no row has.
+    xlev : dict, optional
+        Other levels for factors.
+    weights, offset : vector or str, optional
+        Further columns, named ``(weights)`` and ``(offset)``.
+
+    Returns
+    -------
+    DataFrame
+        A column for each variable. A matrix is spread over several.
     """
     if isinstance(formula, Model):
         kept = getattr(formula, "model", None)
@@ -60,9 +79,23 @@ def model_matrix(
     contrasts_arg: Mapping[str, Any] | None = None,
     xlev: Mapping[str, Sequence[Any]] | None = None,
 ) -> pd.DataFrame:
-    """R's ``model.matrix`` for a formula, over the complete rows of the data; or of a glm.
+    """R's ``model.matrix``: the numeric columns that a formula's terms stand for.
 
-    ``attrs["assign"]`` holds each column's term, from 1, with 0 for the intercept.
+    Parameters
+    ----------
+    object : str or model
+        A formula, or a fit from `glm` or `multinom`.
+    data : DataFrame or dict
+        The formula's variables. Only complete rows are used.
+    contrasts_arg : dict, optional
+        For a factor, a contrast's name, function or matrix.
+    xlev : dict, optional
+        Other levels for factors.
+
+    Returns
+    -------
+    DataFrame
+        ``attrs["assign"]`` holds each column's term, from 1, with 0 for the intercept.
     """
     if isinstance(object, Model):
         if any(value is not None for value in (data, contrasts_arg, xlev)):

@@ -32,10 +32,21 @@ class GlmControl:
 
 @r_function("stats::glm.control")
 def glm_control(epsilon: float = 1e-8, maxit: int = 25, trace: bool = False) -> GlmControl:
-    """R's ``glm.control``.
+    """R's ``glm.control``: when Fisher scoring stops.
 
-    The iteration stops after ``maxit`` steps, or when ``|change in deviance| / (|deviance| + 0.1)``
-    is below ``epsilon``. ``trace`` prints the deviance after each step.
+    Parameters
+    ----------
+    epsilon : float
+        The iteration stops when ``|change in deviance| / (|deviance| + 0.1)`` is below this.
+    maxit : int
+        The most steps.
+    trace : bool
+        Whether to print the deviance after each step.
+
+    Returns
+    -------
+    GlmControl
+        For the ``control`` of `glm`.
     """
     return GlmControl(
         number(epsilon, "epsilon", above=0),

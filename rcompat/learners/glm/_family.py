@@ -166,7 +166,18 @@ FamilyLike: TypeAlias = str | GlmFamily | Callable[[], GlmFamily]
 
 @r_function("stats::make.link")
 def make_link(link: str) -> GlmLink:
-    """R's ``make.link``: a link by its name."""
+    """R's ``make.link``: a link by its name.
+
+    Parameters
+    ----------
+    link : str
+        logit, probit, cauchit, cloglog, identity, log, sqrt, 1/mu^2 or inverse.
+
+    Returns
+    -------
+    GlmLink
+        The link, its inverse and its derivative.
+    """
     if not isinstance(link, str) or link not in _LINKS:
         raise ArgumentError(f"link {link!r} not recognised; the links are {', '.join(_LINKS)}")
     return GlmLink(link)
@@ -174,7 +185,18 @@ def make_link(link: str) -> GlmLink:
 
 @r_function("stats::power")
 def power(lambda_: float = 1) -> GlmLink:
-    """R's ``power``: the link ``mu ** lambda_``, or the log if ``lambda_`` is not positive."""
+    """R's ``power``: the link ``mu ** lambda_``, or the log if ``lambda_`` is not positive.
+
+    Parameters
+    ----------
+    lambda_ : float
+        The exponent.
+
+    Returns
+    -------
+    GlmLink
+        For the ``link`` of a family.
+    """
     exponent = number(lambda_, "lambda_")
     if exponent <= 0 or exponent == 1:
         return GlmLink("identity" if exponent == 1 else "log")
@@ -189,37 +211,105 @@ def _family(name: str, link: str | GlmLink, varfun: str | None = None) -> GlmFam
 
 @r_function("stats::binomial")
 def binomial(link: str | GlmLink = "logit") -> GlmFamily:
-    """R's ``binomial``. Usual links: logit, probit, cloglog, cauchit and log."""
+    """R's ``binomial``. Usual links: logit, probit, cloglog, cauchit and log.
+
+    Parameters
+    ----------
+    link : str or GlmLink
+        A link's name, or the result of `make_link` or `power`.
+
+    Returns
+    -------
+    GlmFamily
+        For the ``family`` of `glm`.
+    """
     return _family("binomial", link)
 
 
 @r_function("stats::gaussian")
 def gaussian(link: str | GlmLink = "identity") -> GlmFamily:
-    """R's ``gaussian``. Usual links: identity, log and inverse."""
+    """R's ``gaussian``. Usual links: identity, log and inverse.
+
+    Parameters
+    ----------
+    link : str or GlmLink
+        A link's name, or the result of `make_link` or `power`.
+
+    Returns
+    -------
+    GlmFamily
+        For the ``family`` of `glm`.
+    """
     return _family("gaussian", link)
 
 
 @r_function("stats::Gamma")
 def Gamma(link: str | GlmLink = "inverse") -> GlmFamily:
-    """R's ``Gamma``. Usual links: inverse, identity and log."""
+    """R's ``Gamma``. Usual links: inverse, identity and log.
+
+    Parameters
+    ----------
+    link : str or GlmLink
+        A link's name, or the result of `make_link` or `power`.
+
+    Returns
+    -------
+    GlmFamily
+        For the ``family`` of `glm`.
+    """
     return _family("Gamma", link)
 
 
 @r_function("stats::inverse.gaussian")
 def inverse_gaussian(link: str | GlmLink = "1/mu^2") -> GlmFamily:
-    """R's ``inverse.gaussian``. Usual links: 1/mu^2, inverse, identity and log."""
+    """R's ``inverse.gaussian``. Usual links: 1/mu^2, inverse, identity and log.
+
+    Parameters
+    ----------
+    link : str or GlmLink
+        A link's name, or the result of `make_link` or `power`.
+
+    Returns
+    -------
+    GlmFamily
+        For the ``family`` of `glm`.
+    """
     return _family("inverse.gaussian", link)
 
 
 @r_function("stats::poisson")
 def poisson(link: str | GlmLink = "log") -> GlmFamily:
-    """R's ``poisson``. Usual links: log, identity and sqrt."""
+    """R's ``poisson``. Usual links: log, identity and sqrt.
+
+    Parameters
+    ----------
+    link : str or GlmLink
+        A link's name, or the result of `make_link` or `power`.
+
+    Returns
+    -------
+    GlmFamily
+        For the ``family`` of `glm`.
+    """
     return _family("poisson", link)
 
 
 @r_function("stats::quasi")
 def quasi(link: str | GlmLink = "identity", variance: str = "constant") -> GlmFamily:
-    """R's ``quasi``: any link with the variance constant, mu(1-mu), mu, mu^2 or mu^3."""
+    """R's ``quasi``: any link with the variance constant, mu(1-mu), mu, mu^2 or mu^3.
+
+    Parameters
+    ----------
+    link : str or GlmLink
+        A link's name, or the result of `make_link` or `power`.
+    variance : str
+        The variance as a function of the mean.
+
+    Returns
+    -------
+    GlmFamily
+        For the ``family`` of `glm`.
+    """
     if not isinstance(variance, str):
         raise NotImplementedError("a variance function of your own is not supported")
     name = variance.replace(" ", "")
@@ -232,13 +322,35 @@ def quasi(link: str | GlmLink = "identity", variance: str = "constant") -> GlmFa
 
 @r_function("stats::quasibinomial")
 def quasibinomial(link: str | GlmLink = "logit") -> GlmFamily:
-    """R's ``quasibinomial``: `binomial` with an estimated dispersion."""
+    """R's ``quasibinomial``: `binomial` with an estimated dispersion.
+
+    Parameters
+    ----------
+    link : str or GlmLink
+        A link's name, or the result of `make_link` or `power`.
+
+    Returns
+    -------
+    GlmFamily
+        For the ``family`` of `glm`.
+    """
     return _family("quasibinomial", link)
 
 
 @r_function("stats::quasipoisson")
 def quasipoisson(link: str | GlmLink = "log") -> GlmFamily:
-    """R's ``quasipoisson``: `poisson` with an estimated dispersion."""
+    """R's ``quasipoisson``: `poisson` with an estimated dispersion.
+
+    Parameters
+    ----------
+    link : str or GlmLink
+        A link's name, or the result of `make_link` or `power`.
+
+    Returns
+    -------
+    GlmFamily
+        For the ``family`` of `glm`.
+    """
     return _family("quasipoisson", link)
 
 

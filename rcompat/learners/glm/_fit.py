@@ -48,11 +48,44 @@ def glm(
 ) -> Glm:
     """R's ``stats::glm``: a generalised linear model, fitted by Fisher scoring.
 
-    ``family`` is a name, a constructor or its result: ``"binomial"``, ``binomial`` or
-    ``binomial(link="probit")``. A binomial response is a proportion, ``cbind(hits, misses)``,
-    or a factor, text or boolean column whose first level means failure. ``weights``, ``subset``,
-    ``etastart``, ``mustart`` and ``offset`` are vectors or R expressions as text. ``epsilon``,
-    ``maxit`` and ``trace`` go to `glm_control`.
+    Parameters
+    ----------
+    formula : str
+        A binomial response is a proportion, ``cbind(hits, misses)``, or a factor, text or boolean
+        column whose first level means failure.
+    family : str, function or GlmFamily
+        ``"binomial"``, ``binomial`` or ``binomial(link="probit")``, for example.
+    data : DataFrame or dict
+        The formula's variables.
+    weights : vector or str, optional
+        Prior weights, or an R expression for them.
+    subset : vector or str, optional
+        The rows to use: booleans, positions from 1, or an R expression.
+    na_action : str or function, optional
+        What to do with incomplete rows; by default they are dropped.
+    start : vector, optional
+        Starting values of the coefficients.
+    etastart, mustart : vector or str, optional
+        Starting values of the linear predictor, or of the means.
+    offset : vector or str, optional
+        A known part of the linear predictor. Only an expression applies to new data.
+    control : GlmControl or dict, optional
+        See `glm_control`.
+    model, x, y : bool
+        Whether the fit has the model frame, the model matrix and the response as fields.
+    method : str
+        Must be "glm.fit".
+    singular_ok : bool
+        With False, aliased columns are an error.
+    contrasts : dict, optional
+        For a factor, a contrast's name, function or matrix.
+    epsilon, maxit, trace : optional
+        Passed to `glm_control`, in place of ``control``.
+
+    Returns
+    -------
+    Glm
+        The fitted model.
     """
     chosen_family = as_family(family)
     if method not in ("glm.fit", "glm_fit", glm_fit):
@@ -116,7 +149,29 @@ def glm_fit(
 ) -> Glm:
     """R's ``stats::glm.fit``: `glm` for a numeric model matrix.
 
-    No column is added to ``x``: ``intercept`` only says whether the null model has one.
+    Parameters
+    ----------
+    x : matrix or DataFrame of shape (n, p)
+        The model matrix. No column is added to it.
+    y : vector, or matrix of shape (n, 2)
+        The response.
+    weights, etastart, mustart, offset : vector of length n, optional
+        As for `glm`.
+    start : vector, optional
+        Starting values of the coefficients.
+    family : str, function or GlmFamily
+        ``"binomial"``, ``binomial`` or ``binomial(link="probit")``, for example.
+    control : GlmControl or dict, optional
+        See `glm_control`.
+    intercept : bool
+        Whether the null model has an intercept.
+    singular_ok : bool
+        With False, aliased columns are an error.
+
+    Returns
+    -------
+    Glm
+        The fitted model, which has no terms.
     """
     chosen_family, matrix = as_family(family), numeric_matrix(x)
     n, p = matrix.values.shape

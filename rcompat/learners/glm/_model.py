@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal, overload
 
 import numpy as np
 import pandas as pd
@@ -17,7 +17,7 @@ from ...base._types import Floats
 from ...formula import Design, NaAction
 from ...linear import AnovaTable, LogLik, Scope, criterion
 from ._fields import GlmFields
-from ._predict import predict_glm, term_contributions
+from ._predict import GlmPrediction, GlmTerms, predict_glm, term_contributions
 
 if TYPE_CHECKING:
     from ._summary import GlmSummary
@@ -29,6 +29,18 @@ _RESIDUAL_TYPES = ("deviance", "pearson", "working", "response", "partial")
 class Glm(GlmFields, Model):
     """A model from `glm` or `glm_fit`, with the fields and methods of R's class ``glm``."""
 
+    @overload
+    def predict(
+        self,
+        newdata: Any = None,
+        type: Literal["link", "response"] = "link",
+        se_fit: Literal[False] = False,
+        dispersion: float | None = None,
+        terms: Any = None,
+        na_action: NaAction | None = "na.pass",
+    ) -> pd.Series: ...
+
+    @overload
     def predict(
         self,
         newdata: Any = None,
@@ -37,17 +49,56 @@ class Glm(GlmFields, Model):
         dispersion: float | None = None,
         terms: Any = None,
         na_action: NaAction | None = "na.pass",
-    ) -> Any:
-        """R's ``predict.glm``: a Series on the scale of the link or of the response.
+    ) -> pd.Series | GlmTerms | GlmPrediction: ...
 
-        ``type="terms"`` gives `GlmTerms`, and ``se_fit=True`` a `GlmPrediction`.
+    def predict(
+        self,
+        newdata: Any = None,
+        type: str = "link",
+        se_fit: bool = False,
+        dispersion: float | None = None,
+        terms: Any = None,
+        na_action: NaAction | None = "na.pass",
+    ) -> pd.Series | GlmTerms | GlmPrediction:
+        """R's ``predict.glm``.
+
+        Parameters
+        ----------
+        newdata : DataFrame or dict, optional
+            By default, the training rows.
+        type : {"link", "response", "terms"}
+            The scale, or each term's share of the linear predictor.
+        se_fit : bool
+            Whether to give standard errors too.
+        dispersion : float, optional
+            Used in place of the family's own, or of the estimate.
+        terms : names or positions from 1, optional
+            The terms for ``type="terms"``; by default all.
+        na_action : str or function
+            For incomplete new rows, which by default get NaN.
+
+        Returns
+        -------
+        Series, GlmTerms or GlmPrediction
+            `GlmTerms` for ``type="terms"``, and a `GlmPrediction` with ``se_fit``.
         """
         kind = match_option(type, ("link", "response", "terms"), "type")
         with_errors = flag(se_fit, "se_fit")
         return predict_glm(self, newdata, kind, with_errors, _checked(dispersion), terms, na_action)
 
     def coef(self, complete: bool = True) -> pd.Series:
-        """The coefficients; with ``complete``, NaN for aliased ones."""
+        """The coefficients.
+
+        Parameters
+        ----------
+        complete : bool
+            Whether aliased coefficients are included, as NaN.
+
+        Returns
+        -------
+        Series
+            Under the names of the model matrix's columns.
+        """
         return (
             self.coefficients.copy() if flag(complete, "complete") else self.coefficients.dropna()
         )
@@ -56,7 +107,7 @@ class Glm(GlmFields, Model):
         """The fitted means, padded under ``na.exclude``."""
         return self._rows.series(self._solution.mu)
 
-    def _residuals_method(self, type: str = "deviance") -> Any:
+    def _residuals_method(self, type: str = "deviance") -> pd.Series | pd.DataFrame:
         kind = match_option(type, _RESIDUAL_TYPES, "type")
         if kind == "partial":
             contributions = term_contributions(self, self._columns)
@@ -81,27 +132,83 @@ class Glm(GlmFields, Model):
     def summary(
         self, dispersion: float | None = None, correlation: bool = False, symbolic_cor: bool = False
     ) -> GlmSummary:
-        """R's ``summary.glm``: Wald tests of the coefficients."""
+        """R's ``summary.glm``: Wald tests of the coefficients.
+
+        Parameters
+        ----------
+        dispersion : float, optional
+            Used in place of the family's own, or of the estimate.
+        correlation, symbolic_cor : bool
+            Whether to include the coefficients' correlations, and to print them as symbols.
+
+        Returns
+        -------
+        GlmSummary
+            It prints as in R.
+        """
         from ._summary import summarise
 
         switches = flag(correlation, "correlation"), flag(symbolic_cor, "symbolic_cor")
         return summarise(self, _checked(dispersion), *switches)
 
     def vcov(self, complete: bool = True, *, dispersion: float | None = None) -> pd.DataFrame:
-        """The covariance of the coefficients; with ``complete``, NaN for aliased ones."""
+        """The covariance of the coefficients.
+
+        Parameters
+        ----------
+        complete : bool
+            Whether aliased coefficients are included, as NaN.
+        dispersion : float, optional
+            Used in place of the family's own, or of the estimate.
+
+        Returns
+        -------
+        DataFrame
+            A row and a column for each coefficient.
+        """
         return self.summary(dispersion).vcov(complete)
 
     def confint(
         self, parm: Any = None, level: float = 0.95, trace: bool = False, test: str = "LRT"
-    ) -> Any:
-        """Profile-likelihood intervals for ``parm``: names, or positions from 1."""
+    ) -> pd.DataFrame | pd.Series:
+        """Profile-likelihood intervals.
+
+        Parameters
+        ----------
+        parm : names or positions from 1, optional
+            The coefficients; by default all.
+        level : float
+            The coverage.
+        trace : bool
+            Whether to report progress.
+        test : {"LRT", "Rao"}
+            The statistic that is profiled.
+
+        Returns
+        -------
+        DataFrame or Series
+            The lower and upper limits; a Series for a single coefficient.
+        """
         from ._intervals import profile_intervals
 
         test = match_option(test, ("LRT", "Rao"), "test")
         return profile_intervals(self, parm, level, flag(trace, "trace"), test)
 
     def confint_default(self, parm: Any = None, level: float = 0.95) -> pd.DataFrame:
-        """Wald intervals, from the normal distribution in every family."""
+        """Wald intervals, from the normal distribution in every family.
+
+        Parameters
+        ----------
+        parm : names or positions from 1, optional
+            The coefficients; by default all.
+        level : float
+            The coverage.
+
+        Returns
+        -------
+        DataFrame
+            The lower and upper limits.
+        """
         from ._intervals import wald_intervals
 
         return wald_intervals(self, parm, level)
@@ -111,8 +218,19 @@ class Glm(GlmFields, Model):
     ) -> AnovaTable:
         """R's ``anova.glm``: terms added in turn or, with more models, each against the last.
 
-        ``test`` is "Chisq", "LRT", "Rao", "F", "Cp" or False. The default is "F" if the dispersion
-        is estimated, else "Chisq".
+        Parameters
+        ----------
+        *others : Glm
+            Further fits to the same rows.
+        dispersion : float, optional
+            Used in place of the family's own, or of the estimate.
+        test : {"Chisq", "LRT", "Rao", "F", "Cp", False}, optional
+            By default "F" if the dispersion is estimated, else "Chisq".
+
+        Returns
+        -------
+        AnovaTable
+            A row for each term, or for each model.
         """
         from ._anova import comparison_table
 
@@ -129,9 +247,23 @@ class Glm(GlmFields, Model):
         test: str = "none",
         k: float = 2,
     ) -> AnovaTable:
-        """R's ``drop1``: the fit without each term of ``scope``, a formula or term labels.
+        """R's ``drop1``: the fit without each term in turn.
 
-        By default these are the terms that no interaction contains.
+        Parameters
+        ----------
+        scope : str or sequence of str, optional
+            A formula or the labels of terms; by default, the terms that no interaction contains.
+        scale : float
+            A known dispersion; with 0, the fit's.
+        test : {"none", "LRT", "Chisq", "Rao", "F"}
+            The test of each term.
+        k : float
+            The penalty for each parameter.
+
+        Returns
+        -------
+        AnovaTable
+            A row for the fit, and one for each term.
         """
         from ._anova import deletion_table
 
@@ -148,19 +280,58 @@ class Glm(GlmFields, Model):
         rows = int(np.count_nonzero(~np.isnan(self._solution.residuals)))
         return LogLik(degrees - self.aic / 2, degrees, rows)
 
-    def AIC(self, *others: Any, k: float = 2) -> Any:
-        """Akaike's criterion, with ``k`` for each parameter; a table for several models."""
+    def AIC(self, *others: Any, k: float = 2) -> float | pd.DataFrame:
+        """Akaike's criterion.
+
+        Parameters
+        ----------
+        *others : model
+            Further fits, to compare.
+        k : float
+            The penalty for each parameter.
+
+        Returns
+        -------
+        float or DataFrame
+            For several models, a row for each.
+        """
         penalty = number(k, "k")
         return criterion("AIC", [self, *others], lambda _: penalty)
 
-    def BIC(self, *others: Any) -> Any:
-        """Schwarz's criterion; a table for several models."""
+    def BIC(self, *others: Any) -> float | pd.DataFrame:
+        """Schwarz's criterion.
+
+        Parameters
+        ----------
+        *others : model
+            Further fits, to compare.
+
+        Returns
+        -------
+        float or DataFrame
+            For several models, a row for each.
+        """
         return criterion("BIC", [self, *others], _maths.log)
 
     def tidy(
         self, conf_int: bool = False, conf_level: float = 0.95, exponentiate: bool = False
     ) -> pd.DataFrame:
-        """As broom's ``tidy``: a row for each coefficient, with profile intervals on request."""
+        """As broom's ``tidy``.
+
+        Parameters
+        ----------
+        conf_int : bool
+            Whether to add profile-likelihood intervals.
+        conf_level : float
+            Their coverage.
+        exponentiate : bool
+            Whether estimates and limits are exponentiated, as for odds ratios.
+
+        Returns
+        -------
+        DataFrame
+            A row for each coefficient.
+        """
         from ._summary import tidy_table
 
         level = conf_level if flag(conf_int, "conf_int") else None

@@ -49,9 +49,35 @@ def multinom(
 ) -> Multinom:
     """R's ``nnet::multinom``: multinomial logistic regression.
 
-    The response is a factor, or ``cbind`` of each class's counts; with ``censored``, a 1 in that
-    matrix marks a class as possible. ``summ`` of 1 or 2 merges equal rows, and 3 merges those with
-    equal inputs. The keyword-only arguments are those of `nnet`.
+    Parameters
+    ----------
+    formula : str
+        The response is a factor, or ``cbind`` of each class's counts.
+    data : DataFrame or dict
+        The formula's variables.
+    weights : vector or str, optional
+        Case weights, or an R expression for them.
+    subset : vector or str, optional
+        The rows to use: booleans, positions from 1, or an R expression.
+    na_action : str or function, optional
+        What to do with incomplete rows; by default they are dropped.
+    contrasts : dict, optional
+        For a factor, a contrast's name, function or matrix.
+    Hess : bool
+        Whether to keep the Fisher information as ``Hessian``.
+    summ : int
+        1 or 2 merges equal rows, and 3 those with equal inputs.
+    censored : bool
+        Whether a 1 in a matrix response marks a class as possible, and is no count.
+    model : bool
+        Whether to keep the model frame.
+    Wts, decay, maxit, trace, MaxNWts, abstol, reltol
+        As for `nnet`.
+
+    Returns
+    -------
+    Multinom
+        The fitted model.
     """
     frame = build_frame(
         formula, data, subset=subset, weights=weights, na_action=na_action, matrix_offset=True

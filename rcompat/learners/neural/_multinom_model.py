@@ -91,10 +91,20 @@ class Multinom(Nnet):
         return None if self._hessian is None else self._by_coefficient(self._hessian)
 
     @strict_keywords
-    def predict(self, newdata: Any = None, type: str = "class") -> Any:
-        """R's ``predict.multinom``: the classes, or with ``type="probs"`` their probabilities.
+    def predict(self, newdata: Any = None, type: str = "class") -> pd.Series | pd.DataFrame:
+        """R's ``predict.multinom``.
 
-        As in R, the probabilities are a Series for two levels (the second's) or for a single row.
+        Parameters
+        ----------
+        newdata : DataFrame or dict, optional
+            By default, the training rows.
+        type : {"class", "probs"}
+            The classes, or their probabilities.
+
+        Returns
+        -------
+        Series or DataFrame
+            As in R, probabilities are a Series for two levels (the second's) or for a single row.
         """
         type = match_option(type, ("class", "probs"), "type")
         outputs, rows = self._outputs_for(newdata)
@@ -125,7 +135,20 @@ class Multinom(Nnet):
     def summary(
         self, correlation: bool = False, digits: int = 7, Wald_ratios: bool = False
     ) -> MultinomSummary:
-        """R's ``summary.multinom``: the model with its coefficients' standard errors."""
+        """R's ``summary.multinom``: the model with its coefficients' standard errors.
+
+        Parameters
+        ----------
+        correlation, Wald_ratios : bool
+            Whether to include the coefficients' correlations, and their ratios to their errors.
+        digits : int
+            Significant digits in the text.
+
+        Returns
+        -------
+        MultinomSummary
+            It prints as in R.
+        """
         options = {
             "digits": whole_number(digits, "digits", minimum=1, maximum=22),
             "_with_ratios": flag(Wald_ratios, "Wald_ratios"),
@@ -143,23 +166,77 @@ class Multinom(Nnet):
         penalty = number(k, "k")
         return criterion("AIC", [self, *others], lambda _: penalty)
 
-    def BIC(self, *others: Any) -> Any:
-        """R's ``BIC``; for several models, a table."""
+    def BIC(self, *others: Any) -> float | pd.DataFrame:
+        """R's ``BIC``.
+
+        Parameters
+        ----------
+        *others : model
+            Further fits, to compare.
+
+        Returns
+        -------
+        float or DataFrame
+            For several models, a row for each.
+        """
         return criterion("BIC", [self, *others], _maths.log)
 
     @strict_keywords
-    def confint(self, parm: Any = None, level: float = 0.95) -> Any:
-        """R's ``confint.multinom``: Wald intervals; for several classes, a dict of tables."""
+    def confint(
+        self, parm: Any = None, level: float = 0.95
+    ) -> pd.DataFrame | dict[str, pd.DataFrame]:
+        """R's ``confint.multinom``: Wald intervals.
+
+        Parameters
+        ----------
+        parm : names or positions from 1, optional
+            The coefficients; by default all.
+        level : float
+            The coverage.
+
+        Returns
+        -------
+        DataFrame or dict
+            The limits; for several classes, a table for each but the first.
+        """
         return _inference.wald_intervals(self, parm, level)
 
     @strict_keywords
     def anova(self, *others: Multinom, test: str = "Chisq") -> AnovaTable:
-        """R's ``anova.multinom``: likelihood ratio tests between nested models."""
+        """R's ``anova.multinom``: likelihood ratio tests between nested models.
+
+        Parameters
+        ----------
+        *others : Multinom
+            Further fits to the same rows.
+        test : {"Chisq", "none"}
+            Whether to give p-values.
+
+        Returns
+        -------
+        AnovaTable
+            A row for each model, the smallest first.
+        """
         return _inference.likelihood_ratios([self, *others], test)
 
     @strict_keywords
     def drop1(self, scope: Scope = None, sorted: bool = False, trace: bool = False) -> pd.DataFrame:
-        """R's ``drop1.multinom``: the AIC without each term, or each of those in ``scope``."""
+        """R's ``drop1.multinom``: the AIC without each term in turn.
+
+        Parameters
+        ----------
+        scope : str or sequence of str, optional
+            A formula or the labels of terms; by default, the terms that no interaction contains.
+        sorted : bool
+            Whether the rows are sorted by AIC.
+        trace : bool
+            Whether each fit prints its progress.
+
+        Returns
+        -------
+        DataFrame
+            ``Df`` and ``AIC`` of the fit, and of the fit without each term.
+        """
         return _inference.single_deletions(self, scope, flag(sorted, "sorted"), trace)
 
     def __str__(self) -> str:
