@@ -22,13 +22,11 @@ from ._frame import Frame, FrameSpec
 from ._layout import Layout, Part, plan_columns
 from ._missing import NaAction, na_action_name
 from ._rows import Rows, all_rows
-from ._syntax import Name
 from ._terms import Terms
 from ._values import Block, Value
+from ._wide import WideColumns, wide_columns
 
 Order = Literal["C", "F"]
-_WIDE, _FEW_ROWS = 100, 1000
-_PLAIN_TYPES = frozenset(map(np.dtype, (np.float64, np.float32, np.int64, np.int32)))
 
 
 @record("design_spec")
@@ -72,7 +70,7 @@ class DesignSpec:
         self, newdata: Any, na_action: NaAction | None = "na.pass", order: Order = "C"
     ) -> Design:
         """The model matrix of new rows. Under na.pass, an NA variable gives NaN in its columns."""
-        if (numbers := self._wide_numbers(newdata)) is not None:
+        if self._wide_columns and (numbers := self._wide_columns.of(newdata)) is not None:
             na_action_name(na_action, "na.pass")
             values = np.ones((len(numbers), len(self.names)), order=order)
             values[:, int(self.intercept_column) :] = numbers
@@ -87,38 +85,8 @@ class DesignSpec:
         return frame.memo[key]
 
     @cached_property
-    def _plain_columns(self) -> pd.Index | None:
-        """The data's columns, if they are many and the matrix holds just them, as they are."""
-        frame, terms = self.frame, self.terms
-        first = int(terms.has_response)
-        names = terms.names[first:]
-        is_plain = (
-            len(names) >= _WIDE
-            and terms.members == tuple((first + place,) for place in range(len(names)))
-            and all(type(node) is Name for node in terms.expressions[first:])
-            and {*frame.levels, *frame.blocks, *frame.units, *frame.unlabelled}.isdisjoint(names)
-            and frame.offset_code is None
-        )
-        return pd.Index(names) if is_plain else None
-
-    def _wide_numbers(self, newdata: Any) -> Floats | None:
-        """A few complete rows of plain numbers, taken at once: column by column costs far more."""
-        if not isinstance(newdata, pd.DataFrame) or not 0 < len(newdata) <= _FEW_ROWS:
-            return None
-        if (
-            self._plain_columns is None
-            or newdata.columns.nlevels > 1
-            or not newdata.columns.is_unique
-        ):
-            return None
-        places = newdata.columns.get_indexer(self._plain_columns)
-        if (places < 0).any():
-            return None
-        taken = newdata.take(places, axis=1)
-        if not set(taken.dtypes.tolist()) <= _PLAIN_TYPES:
-            return None
-        numbers = taken.to_numpy(np.float64)
-        return None if np.isnan(numbers).any() else numbers
+    def _wide_columns(self) -> WideColumns | None:
+        return wide_columns(self.frame)
 
     @cached_property
     def _layout(self) -> Layout:

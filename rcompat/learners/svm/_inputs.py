@@ -27,6 +27,7 @@ from ...formula import (
     design_matrix,
     handle_missing,
     na_action_name,
+    variable_in,
 )
 from .kernels._similarity import Points, is_sparse
 
@@ -266,7 +267,9 @@ def _complete_rows(table: Table, design: DesignSpec, action: str) -> Rows | None
     """The rows that the NA action keeps of a whole table; None if it drops none."""
     used = set(design.terms.names[design.terms.has_response :])
     variables: dict[str, Value] = {
-        name: table.column(name) if name in used else np.where(table.missing(position), np.nan, 0.0)
+        name: variable_in(table, name)
+        if name in used
+        else np.where(table.missing(position), np.nan, 0.0)
         for position, name in enumerate(table.names)
     }
     dropped = handle_missing(variables, action, None)[1]

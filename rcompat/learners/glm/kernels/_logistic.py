@@ -1,8 +1,7 @@
 """`_pointwise.linearise` on vectors, for the commonest case: unweighted logistic regression."""
 
-import math
-
 from ....base._types import Floats
+from ....jit import libm
 from ....jit._compile import kernel
 from ....jit._simd import LANES, load, select, splat, store
 from ....jit._simd_exp import exp
@@ -42,9 +41,9 @@ def linearise_logistic(
                 excess += surprise + excess * surprise
             else:
                 for lane in range(wanted - row, LANES):
-                    total += math.log1p(surprise[lane])
+                    total += libm.log1p(surprise[lane])
         batch_total = 0.0
         for lane in range(LANES):
-            batch_total += math.log1p(excess[lane])
+            batch_total += libm.log1p(excess[lane])
         total += batch_total
     return 2.0 * total
