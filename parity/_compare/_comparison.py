@@ -2,21 +2,26 @@
 
 import html
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 import pandas as pd
 
 from ._values import Difference
 
+_COLOURS = {"SAME": "#1a7f37", "DIFFERENT": "#cf222e", "UNVERIFIED": "#9a6700"}
+
 
 @dataclass(frozen=True)
 class Check:
-    """One row of the table."""
+    """One row of the table. ``refused`` says that both sides failed, which is no evidence."""
 
     field: str
     difference: Difference
     tolerance: float = 0.0
     note: str = ""
+    refused: bool = False
 
     @property
     def ok(self) -> bool:
@@ -26,8 +31,21 @@ class Check:
 class Comparison:
     """What rcompat and R gave for one call, field by field.
 
-    ``fit`` is Python's result. ``error`` is the message if both sides refused the call.
+    Attributes
+    ----------
+    fit
+        Python's result.
+    error
+        The message, if both sides refused the call.
+    unverified
+        The names of what should have been compared and was not: "fit", the predictions if all of
+        them failed on both sides, or "newdata" if nothing is predicted from it.
+    cause
+        Why the two sides differ, if the way in which a value was given explains it.
     """
+
+    cause: str | None = None
+    unverified: tuple[str, ...] = ()
 
     def __init__(
         self,
@@ -36,7 +54,9 @@ class Comparison:
         fit: object,
         error: str | None,
         unmatched_warnings: list[str],
+        unverified: Sequence[str] = (),
     ) -> None:
+        self.unverified = tuple(unverified)
         self.fit = fit
         self.error = error
         self._title = title
@@ -46,7 +66,14 @@ class Comparison:
     @property
     def ok(self) -> bool:
         """Whether both sides gave a result, and the same one."""
-        return self.error is None and self.first_divergence is None
+        return self.verdict == "SAME"
+
+    @property
+    def verdict(self) -> Literal["SAME", "DIFFERENT", "UNVERIFIED"]:
+        """UNVERIFIED if nothing differs, but something that matters was not compared."""
+        if self.first_divergence is not None:
+            return "DIFFERENT"
+        return "UNVERIFIED" if self.unverified or self.error is not None else "SAME"
 
     @property
     def first_divergence(self) -> str | None:
@@ -76,7 +103,7 @@ class Comparison:
         return "\n".join([self._title, self._verdict(), "", *lines])
 
     def _repr_html_(self) -> str:
-        colour = "#1a7f37" if self.ok else "#cf222e"
+        colour = _COLOURS[self.verdict]
         return (
             f"<p><code>{html.escape(self._title)}</code><br>"
             f'<strong style="color: {colour}">{html.escape(self._verdict())}</strong></p>'
@@ -85,14 +112,21 @@ class Comparison:
 
     def _verdict(self) -> str:
         if self.first_divergence is not None:
-            return f"DIFFERENT. First divergence: {self.first_divergence}"
+            cause = "" if self.cause is None else f"\nCause: {self.cause}"
+            return f"DIFFERENT. First divergence: {self.first_divergence}{cause}"
         if self.error is not None:
-            return f"NOTHING COMPARED. Both sides refused the call: {self.error}"
-        return f"SAME. Python and R agree in all {len(self._checks)} checks."
+            return f"UNVERIFIED. NOTHING COMPARED. Both sides refused the call: {self.error}"
+        refused = [check for check in self._checks if check.refused]
+        if self.unverified:
+            why = "".join([f" ({c.note})" for c in refused if c.field in self.unverified][:1])
+            return f"UNVERIFIED. Not compared: {'; '.join(self.unverified)}{why}."
+        aside = f" Not compared: {'; '.join(check.field for check in refused)}." * bool(refused)
+        return f"SAME. Python and R agree in all {len(self._checks) - len(refused)} checks.{aside}"
 
     def _shown_table(self) -> pd.DataFrame:
         table = self.table
         sizes = ["differs" if math.isinf(size) else f"{size:.2g}" for size in table["difference"]]
+        sizes = ["not compared" if c.refused else size for c, size in zip(self._checks, sizes)]
         return pd.DataFrame(
             {
                 "field": table["field"],

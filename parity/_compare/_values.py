@@ -1,4 +1,4 @@
-"""The distance between a Python value and R's, as `describe` in values.R reports it."""
+"""The distance between a Python value and R's, as `plain` in probes.R leaves it."""
 
 import keyword
 import math
@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rcompat.base._columns import Factor, as_column
-from rcompat.base._labels import label
+from rcompat.base import Factor, as_column, as_times, label
+from rcompat.robject import NULL, RObject
 
 
 @dataclass(frozen=True)
@@ -21,13 +21,14 @@ class Difference:
     where: str = ""
 
 
-def difference(python: Any, r: Any, limit: float, floor: float = 0.0) -> Difference:
+def difference(python: Any, r: RObject, limit: float, floor: float = 0.0) -> Difference:
     """The largest difference, and the first place at which it is beyond ``limit``."""
-    if python is None or r is None:
-        if python is None and r is None:
-            return Difference()
-        return _unlike("the value", *("NULL" if side is None else "set" for side in (python, r)))
-    if "items" in r:
+    absent = (python is None, r is NULL)
+    if all(absent):
+        return Difference()
+    if any(absent):
+        return _unlike("the value", *("NULL" if is_absent else "set" for is_absent in absent))
+    if r.kind == "list":
         return _combined(_list_differences(python, r, limit, floor), limit)
     return _label_difference(python, r) or _cell_difference(python, r, limit, floor)
 
@@ -35,6 +36,10 @@ def difference(python: Any, r: Any, limit: float, floor: float = 0.0) -> Differe
 def text_difference(python: str, r: str) -> Difference:
     ours, theirs = python.rstrip("\n").split("\n"), r.rstrip("\n").split("\n")
     return _sequence_difference("line", ours, theirs) or Difference()
+
+
+def python_name(field: str) -> str:
+    return field.replace(".", "_") + "_" * keyword.iskeyword(field)
 
 
 def _unlike(what: str, python: Any, r: Any) -> Difference:
@@ -54,8 +59,8 @@ def _combined(differences: Iterable[Difference], limit: float) -> Difference:
     return Difference(max((item.size for item in found), default=0.0), first)
 
 
-def _list_differences(python: Any, r: Any, limit: float, floor: float) -> Iterator[Difference]:
-    names = r["names"] or [str(place + 1) for place in range(len(r["items"]))]
+def _list_differences(python: Any, r: RObject, limit: float, floor: float) -> Iterator[Difference]:
+    names = list(r.names or map(str, range(1, r.length + 1)))
     if isinstance(python, pd.DataFrame | Mapping):
         keys, items = [label(key) for key, _ in python.items()], [x for _, x in python.items()]
         dotted = ([name.replace("_", ".") for name in side] for side in (keys, names))
@@ -66,45 +71,48 @@ def _list_differences(python: Any, r: Any, limit: float, floor: float) -> Iterat
         if len(items) != len(names):
             yield _unlike("the length", len(items), len(names))
     else:
-        attributes = (name.replace(".", "_") + "_" * keyword.iskeyword(name) for name in names)
-        items = [getattr(python, attribute, None) for attribute in attributes]
-    for name, ours, theirs in zip(names, items, r["items"]):
+        items = [getattr(python, python_name(name), None) for name in names]
+    for name, ours, theirs in zip(names, items, r.value):
         part = difference(ours, theirs, limit, floor)
         yield Difference(part.size, f"{name}: {part.where}")
 
 
-def _label_difference(python: Any, r: Any) -> Difference | None:
+def _label_difference(python: Any, r: RObject) -> Difference | None:
     pairs = []
-    if isinstance(python, pd.DataFrame) and r["columns"] is not None:
-        pairs.append(("column name", python.columns, r["columns"]))
-    if isinstance(python, pd.DataFrame | pd.Series) and r["names"] is not None:
+    is_matrix, levels = len(r.shape) > 1, r.labels("levels")
+    names, columns = (r.dimnames(0), r.dimnames(1)) if is_matrix else (r.names, None)
+    if isinstance(python, pd.DataFrame) and columns is not None:
+        pairs.append(("column name", python.columns, columns))
+    if isinstance(python, pd.DataFrame | pd.Series) and names is not None:
         if python.index.inferred_type == "string" and python.index.is_unique:
-            pairs.append(("name", python.index, r["names"]))
-    if isinstance(python, Mapping) and r["names"] is not None:
-        pairs.append(("name", python, r["names"]))
-    if r["levels"] is not None:
+            pairs.append(("name", python.index, names))
+    if isinstance(python, Mapping) and names is not None:
+        pairs.append(("name", python, names))
+    if levels is not None:
         if not isinstance(getattr(python, "dtype", None), pd.CategoricalDtype):
             return _unlike("the type", type(python).__name__, "factor")
-        pairs.append(("level", python.dtype.categories, r["levels"]))
-    found = (_sequence_difference(what, list(map(label, ours)), r) for what, ours, r in pairs)
+        pairs.append(("level", python.dtype.categories, levels))
+    found = (_sequence_difference(what, [*map(label, ours)], [*r]) for what, ours, r in pairs)
     return next(filter(None, found), None)
 
 
-def _cell_difference(python: Any, r: Any, limit: float, floor: float) -> Difference:
+def _cell_difference(python: Any, r: RObject, limit: float, floor: float) -> Difference:
     if isinstance(python, Mapping):
         python = list(python.values())
     elif hasattr(python, "toarray"):
         python = python.toarray()
+    elif isinstance(python, pd.Series) and (times := as_times(python)) is not None:
+        python = np.array(times, dtype=float)
     if not isinstance(python, pd.Series | pd.Categorical):
         python = np.atleast_1d(np.asarray(python, None if hasattr(python, "dtype") else object))
-    shape = (len(r["values"]),) if r["dim"] is None else tuple(map(int, r["dim"]))
+    shape = r.shape
     if python.shape != shape:
         return _unlike("the shape", python.shape, shape)
     cells = as_column(python.ravel("F") if python.ndim > 1 else python, "the value")
 
-    theirs = r["values"]
-    if r["levels"] is not None:
-        theirs = [None if code != code else r["levels"][int(code) - 1] for code in theirs]
+    theirs = r.value if r.kind == "character" else r.doubles()
+    if (levels := r.labels("levels")) is not None:
+        theirs = [None if code != code else levels[int(code) - 1] for code in theirs]
     if isinstance(theirs, list):
         return _sequence_difference("element", _as_text(cells), theirs) or Difference()
     if isinstance(cells, Factor):

@@ -1,7 +1,5 @@
 """AdaBoost, against the loop in adaboost.R."""
 
-from typing import Any
-
 from .._compare._probes import Counterpart, Probe, fields
 from .._compare._tolerances import BITS
 from .tree import R_TREE_PARTS, tree_parts
@@ -12,18 +10,15 @@ def _prediction_probe(type: str) -> Probe:
     return Probe(f"predict {type}", r, lambda fit, newdata: fit.predict(newdata, type), BITS)
 
 
-def _probes(*_: Any) -> list[Probe]:
-    trees = Probe(
+_PROBES = [
+    Probe(
         "trees",
         f"lapply(fit$trees, {R_TREE_PARTS})",
         lambda fit, _: [tree_parts(tree) for tree in fit.trees],
         BITS,
-    )
-    return [
-        trees,
-        *fields("errors votes weights", BITS),
-        *map(_prediction_probe, ("class", "prob")),
-    ]
+    ),
+    *fields("errors votes weights", BITS),
+    *map(_prediction_probe, ("class", "prob")),
+]
 
-
-COUNTERPARTS = {"adaboost": Counterpart(_probes, packages=("rpart",))}
+COUNTERPARTS = {"adaboost": Counterpart(_PROBES, packages=("rpart",))}

@@ -1,16 +1,17 @@
 """ipred's bagging."""
 
-from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from rcompat.base._table import as_table, is_table, numeric_matrix
+from rcompat.base import as_table, is_table, numeric_matrix
+from rcompat.learners.bagging import has_matrix_variable, usable_rows
+from rcompat.robject import RObject
 
-from .._compare._probes import PRINT, SUMMARY, Counterpart, Probe, fields
+from .._compare._probes import PRINT, SUMMARY, Counterpart, Probe, fields, when
 from .._compare._tolerances import BITS
-from .._r._nodes import Node, r_frame
+from .._r._conversion import r_frame
 from .tree import R_TREE_PARTS, tree_parts
 
 #: R tabulates a tree's sample anew for each row that it predicts by "weighted".
@@ -31,14 +32,14 @@ _R_ROWS = """local({
 })"""
 
 
-def _prediction_probe(options: dict[str, str], given: Any, out_of_bag: bool) -> Probe:
+def _prediction_probe(options: dict[str, str], out_of_bag: bool) -> Probe:
     most = _MOST_ROWS_WEIGHTED if options["aggregation"] == "weighted" else 2**31 - 1
 
     def predict(fit: Any, newdata: Any) -> Any:
         if out_of_bag:
             return fit.predict(**options)
-        table = as_table(given if newdata is None else newdata)
-        usable = fit._training.predictors.of_newdata(table, "na.rpart")[1].kept
+        table = _table(newdata)
+        usable = usable_rows(fit, table)
         return fit.predict(table.take(np.append(usable[:1], usable)[:most]), **options)
 
     in_r = ["fit"] + [_R_ROWS % most] * (not out_of_bag)
@@ -49,49 +50,85 @@ def _prediction_probe(options: dict[str, str], given: Any, out_of_bag: bool) -> 
 
 def r_misplaces_votes(fit: Any) -> bool:
     """Whether R's out-of-bag predictions go to the wrong rows: see docs/learners/bagging.md."""
-    rows = len(fit.y)
-    lone_row = any(len(np.unique(sample)) == rows - 1 for sample in fit._samples)
-    return len(fit._training.usable) < rows or (lone_row and fit.y.dtype == "category")
+    lone_row = any(len(np.unique(member.bindx)) == len(fit.y) - 1 for member in fit.mtrees)
+    return _loses_rows(fit) or (lone_row and _classifies(fit))
 
 
-def _probes(fit: Any, arguments: Mapping[str, Any]) -> Iterator[Probe]:
-    yield from fields("y OOB comb")
-    yield from fields("err", BITS)
-    yield Probe(
+def _classifies(fit: Any, _: Any = None) -> bool:
+    return bool(fit.y.dtype == "category")
+
+
+def _loses_rows(fit: Any) -> bool:
+    return len(usable_rows(fit)) < len(fit.y)
+
+
+def _r_can_aggregate(fit: Any, options: dict[str, str]) -> bool:
+    if _classifies(fit) != ("type" in options):
+        return False
+    if options["aggregation"] == "weighted":  # else R weights by the responses of other rows
+        return not _loses_rows(fit)
+    if options["aggregation"] == "average" and _classifies(fit):  # each sample needs the last level
+        return all(len(m.btree.parms.prior) == len(m.btree.ylevels) for m in fit.mtrees)
+    return True
+
+
+def _aggregated(options: dict[str, str], out_of_bag: bool) -> list[Probe]:
+    obstacle = r_misplaces_votes if out_of_bag else has_matrix_variable
+    return when(
+        lambda fit, _: _r_can_aggregate(fit, options) and not obstacle(fit),
+        _prediction_probe(options, out_of_bag),
+        guard="is.factor(fit$y)" if "type" in options else "!is.factor(fit$y)",
+    )
+
+
+def _lists_all_data(fit: Any, _: Any) -> bool:
+    """R abridges ``I(...)`` as it lists."""
+    names = fit.mtrees[0].btree.ordered.index
+    is_short = len(fit.y) * len(names) <= _MOST_CELLS_LISTED
+    return _classifies(fit) and is_short and not names.str.startswith("I(").any()
+
+
+_OPTIONS = [
+    *(
+        {"type": kind, "aggregation": aggregation}
+        for aggregation in ("majority", "weighted", "average")
+        for kind in ("class", "prob")
+    ),
+    {"aggregation": "average"},
+    {"aggregation": "weighted"},
+]
+_QUICK_OPTIONS = [options for options in _OPTIONS if options["aggregation"] != "weighted"]
+_PROBES = [
+    *fields("y OOB comb"),
+    *fields("err", BITS),
+    Probe(
         "mtrees",
         f"lapply(fit$mtrees, function(m) list(bindx = m$bindx, btree = ({R_TREE_PARTS})(m$btree)))",
         lambda fit, _: [{"bindx": m.bindx, "btree": tree_parts(m.btree)} for m in fit.mtrees],
         BITS,
-    )
-    trees = [member.btree for member in fit.mtrees]
-    if fit.y.dtype == "category":
-        # R cannot average probabilities if a sample lacks the last level.
-        averages = all(len(tree.parms.prior) == len(tree.ylevels) for tree in trees)
-        aggregations = ["majority", "weighted"] + ["average"] * averages
-        options = [{"type": t, "aggregation": a} for a in aggregations for t in ("class", "prob")]
-    else:
-        options = [{"aggregation": "average"}, {"aggregation": "weighted"}]
-    if len(fit._training.usable) < len(fit.y):  # R then weights by the responses of other rows
-        options = [chosen for chosen in options if chosen["aggregation"] != "weighted"]
-    if not fit._training.predictors.spec.frame.blocks:
-        given = None if "X" not in arguments else _table(arguments["X"])
-        yield from (_prediction_probe(chosen, given, out_of_bag=False) for chosen in options)
-    if not r_misplaces_votes(fit):
-        quick = (chosen for chosen in options if chosen["aggregation"] != "weighted")
-        yield from (_prediction_probe(chosen, None, out_of_bag=True) for chosen in quick)
-    yield PRINT
-    if fit.y.dtype != "category":  # this summary counts the call's arguments, so the call stays
-        yield replace(SUMMARY, hides_call=False)
-    elif len(fit.y) * len(trees[0].ordered) <= _MOST_CELLS_LISTED:
-        if not trees[0].ordered.index.str.startswith("I(").any():  # R abridges these as it lists
-            yield SUMMARY
+    ),
+    *(probe for options in _OPTIONS for probe in _aggregated(options, out_of_bag=False)),
+    *(probe for options in _QUICK_OPTIONS for probe in _aggregated(options, out_of_bag=True)),
+    PRINT,
+    # This summary counts the call's arguments, so the call stays.
+    *when(
+        lambda fit, _: not _classifies(fit),
+        replace(SUMMARY, hides_call=False),
+        guard="!is.factor(fit$y)",
+    ),
+    *when(
+        _lists_all_data,
+        SUMMARY,
+        guard=f"length(fit$y) * length(fit$mtrees[[1]]$btree$ordered) <= {2 * _MOST_CELLS_LISTED}",
+    ),
+]
 
 
 def _table(x: Any) -> Any:
     return as_table(x if is_table(x) else numeric_matrix(x).values)
 
 
-def _predictors(x: Any) -> Node:
+def _predictors(x: Any) -> RObject:
     """R can fit to a matrix without column names, but not predict from one."""
     return r_frame(_table(x))
 
@@ -99,12 +136,16 @@ def _predictors(x: Any) -> Node:
 _FROM_THE_FORMULA = "The formula and its data take the place of ipredbagg's y and X."
 COUNTERPARTS = {
     "bagging": Counterpart(
-        _probes,
+        _PROBES,
         packages=("rpart",),
         formals=("ipred:::bagging.data.frame", "ipred:::ipredbagg.factor"),
         exceptions={"y": _FROM_THE_FORMULA, "X": _FROM_THE_FORMULA},
     ),
     "ipredbagg": Counterpart(
-        _probes, {"X": _predictors}, packages=("rpart",), formals=("ipred:::ipredbagg.factor",)
+        _PROBES,
+        {"X": _predictors},
+        packages=("rpart",),
+        formals=("ipred:::ipredbagg.factor",),
+        training_rows=lambda arguments: _table(arguments["X"]),
     ),
 }

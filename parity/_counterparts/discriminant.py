@@ -11,7 +11,7 @@ import numpy as np
 
 from rcompat.base.text import zapsmall
 
-from .._compare._probes import Counterpart, Probe, fields, printed
+from .._compare._probes import Counterpart, Probe, fields, printed, when
 from .._compare._tolerances import NUMERICAL
 
 _METHODS = ("plug-in", "predictive", "debiased")
@@ -89,7 +89,10 @@ _QDA = [
 
 def _counterpart(name: str, of_model: list[Probe], **more: Any) -> Counterpart:
     return Counterpart(
-        lambda fit, arguments: _LEAVE_ONE_OUT if arguments.get("CV") else of_model,
+        [
+            *when(lambda _, arguments: arguments.get("CV"), *_LEAVE_ONE_OUT),
+            *when(lambda _, arguments: not arguments.get("CV"), *of_model),
+        ],
         formals=(f"MASS:::{name}.default", f"MASS:::{name}.formula"),
         **more,
     )

@@ -1,15 +1,15 @@
 """randomForest and its helpers."""
 
-from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
 import rcompat
+from rcompat.robject import RObject
 
-from .._compare._probes import PRINT, Counterpart, Probe, fields, value_probe
-from .._compare._request import formula_code
+from .._compare._probes import PRINT, Counterpart, Probe, fields, value_probe, when
+from .._compare._request import formula_code, per_row
 from .._compare._tolerances import BITS, NUMERICAL
-from .._r._nodes import Node, code, to_r
+from .._r._conversion import code
 
 # R's predict refuses or miscodes a factor whose levels are not exactly those of training.
 _BY_LABEL = """local({{
@@ -22,27 +22,6 @@ _BY_LABEL = """local({{
   }}
   newdata
 }})"""
-
-
-def _forest_probes(fit: Any, arguments: Mapping[str, Any]) -> Iterator[Probe]:
-    yield from fields("type ntree mtry classes oob.times inbag votes err.rate confusion")
-    yield from fields("y predicted mse rsq coefs", BITS)
-    yield from fields("importance importanceSD", BITS)
-    yield from map(_with_rows_as_columns, ("localImportance", "proximity"))
-    yield Probe("importance()", "importance(fit)", lambda fit, _: rcompat.importance(fit), BITS)
-    if fit.test is not None:
-        yield from fields("test$votes test$err.rate test$confusion")
-        yield from fields("test$predicted test$mse test$rsq", BITS)
-        yield _with_rows_as_columns("test$proximity")
-    if fit.forest is not None:
-        yield from fields("forest$ndbigtree forest$nrnodes forest$ncat forest$nodestatus")
-        yield from fields("forest$bestvar forest$treemap forest$leftDaughter forest$rightDaughter")
-        yield from fields("forest$xbestsplit forest$nodepred forest$pid forest$cutoff", BITS)
-    if fit.forest is not None and fit.type != "unsupervised":
-        newdata = _BY_LABEL.format("data" if "formula" in arguments else "x")
-        for kind in ("response",) if fit.type == "regression" else ("response", "prob", "vote"):
-            yield _prediction(newdata, kind)
-    yield PRINT
 
 
 def _with_rows_as_columns(name: str) -> Probe:
@@ -60,27 +39,68 @@ def _prediction(newdata: str, kind: str) -> Probe:
     )
 
 
-def _from_the_data(value: Any) -> Node:
+def _from_the_data(value: Any) -> RObject:
     """R's formula method looks for ``weights`` outside the data only."""
     if isinstance(value, str):
-        return code(f"with(data, {formula_code(value)['text']})")
-    return to_r(value)
+        return code(f"with(data, {formula_code(value).value})")
+    return per_row(value)
 
 
-def _tuning_probes(result: Any, arguments: Mapping[str, Any]) -> list[Probe]:
-    if arguments.get("doBest"):
-        return list(_forest_probes(result, arguments))
-    return value_probe(BITS)(result, arguments)
+def _predictions(training: str) -> list[Probe]:
+    """``training`` names the argument that holds the predictors."""
+    newdata = _BY_LABEL.format(training)
+    return when(
+        lambda fit, arguments: (
+            fit.type != "unsupervised" and ("formula" in arguments) == (training == "data")
+        ),
+        _prediction(newdata, "response"),
+        *when(
+            lambda fit, _: fit.type != "regression",
+            _prediction(newdata, "prob"),
+            _prediction(newdata, "vote"),
+            guard='fit$type != "regression"',
+        ),
+        guard="!is.null(fit$terms)" if training == "data" else "is.null(fit$terms)",
+    )
 
 
-def _imputed_probes(result: Any, arguments: Mapping[str, Any]) -> list[Probe]:
-    """R names the response after the expression that it was given as."""
-    if hasattr(result, "columns"):
-        return [
-            Probe("response", "fit[[1]]", lambda fit, _: fit.iloc[:, 0]),
-            Probe("predictors", "fit[-1]", lambda fit, _: fit.iloc[:, 1:], NUMERICAL),
-        ]
-    return value_probe(NUMERICAL)(result, arguments)
+_FOREST = [
+    *fields("type ntree mtry classes oob.times inbag votes err.rate confusion"),
+    *fields("y predicted mse rsq coefs", BITS),
+    *fields("importance importanceSD", BITS),
+    *map(_with_rows_as_columns, ("localImportance", "proximity")),
+    Probe("importance()", "importance(fit)", lambda fit, _: rcompat.importance(fit), BITS),
+    *when(
+        lambda fit, _: fit.test is not None,
+        *fields("test$votes test$err.rate test$confusion"),
+        *fields("test$predicted test$mse test$rsq", BITS),
+        _with_rows_as_columns("test$proximity"),
+    ),
+    *when(
+        lambda fit, _: fit.forest is not None,
+        *fields("forest$ndbigtree forest$nrnodes forest$ncat forest$nodestatus"),
+        *fields("forest$bestvar forest$treemap forest$leftDaughter forest$rightDaughter"),
+        *fields("forest$xbestsplit forest$nodepred forest$pid forest$cutoff", BITS),
+        *_predictions("data"),
+        *_predictions("x"),
+    ),
+    PRINT,
+]
+_TUNED = [
+    *when(lambda _, arguments: arguments.get("doBest"), *_FOREST, guard="is.list(fit)"),
+    *when(
+        lambda _, arguments: not arguments.get("doBest"), *value_probe(BITS), guard="!is.list(fit)"
+    ),
+]
+# R names the response after the expression that it was given as.
+_IMPUTED = [
+    *when(
+        lambda result, _: hasattr(result, "columns"),
+        Probe("response", "fit[[1]]", lambda fit, _: fit.iloc[:, 0]),
+        Probe("predictors", "fit[-1]", lambda fit, _: fit.iloc[:, 1:], NUMERICAL),
+    ),
+    *when(lambda result, _: not hasattr(result, "columns"), *value_probe(NUMERICAL)),
+]
 
 
 def _method(*names: str, **exceptions: str) -> Counterpart:
@@ -93,16 +113,16 @@ _FORMULA = "R's formula method calls it x."
 
 COUNTERPARTS = {
     "randomForest": Counterpart(
-        _forest_probes,
+        _FOREST,
         {"weights": _from_the_data},
         formals=("randomForest:::randomForest.default", "randomForest:::randomForest.formula"),
     ),
     "rfImpute": Counterpart(
-        _imputed_probes,
+        _IMPUTED,
         formals=("randomForest:::rfImpute.default", "randomForest:::rfImpute.formula"),
         exceptions={"formula": _FORMULA},
     ),
-    "tuneRF": Counterpart(_tuning_probes, renamed={"ax": None}, exceptions={"ax": _AXES}),
+    "tuneRF": Counterpart(_TUNED, renamed={"ax": None}, exceptions={"ax": _AXES}),
     "rfcv": Counterpart(value_probe(BITS)),
     "na_roughfix": Counterpart(value_probe(BITS)),
     "classCenter": Counterpart(value_probe(BITS)),

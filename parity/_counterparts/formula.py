@@ -3,10 +3,12 @@
 from collections.abc import Mapping
 from typing import Any
 
-from .._compare._probes import Counterpart, Probe, value_probe
+from rcompat.robject import RObject
+
+from .._compare._probes import Counterpart, Probe, value_probe, when
 from .._compare._request import formula_code
-from .._compare._tolerances import IDENTICAL, NUMERICAL
-from .._r._nodes import Node, r_call, r_list, to_r
+from .._compare._tolerances import IDENTICAL, NUMERICAL, Tolerance
+from .._r._conversion import r_call, r_list, to_r
 
 # rcompat spreads a matrix variable over columns.
 _SPREAD_FRAME = """
@@ -20,17 +22,17 @@ do.call(c, unname(Map(function(name, x) {
 """
 
 
-def _levels(n: Any) -> Node:
+def _levels(n: Any) -> RObject:
     """A count, or labels in the order given."""
-    node = to_r(n)
-    return r_call("as.character", node) if node["kind"] in ("text", "factor") else node
+    given = to_r(n)
+    return r_call("as.character", given) if "factor" in given.classes else given
 
 
-def _levels_by_variable(xlev: Mapping[str, Any] | None) -> Node:
+def _levels_by_variable(xlev: Mapping[str, Any] | None) -> RObject:
     return r_list({name: _levels(labels) for name, labels in (xlev or {}).items()})
 
 
-def _contrasts(contrasts: Mapping[str, Any] | None) -> Node:
+def _contrasts(contrasts: Mapping[str, Any] | None) -> RObject:
     given = {
         name: r_call("as.matrix", value) if hasattr(value, "columns") else value
         for name, value in (contrasts or {}).items()
@@ -38,30 +40,30 @@ def _contrasts(contrasts: Mapping[str, Any] | None) -> Node:
     return r_list(given) if given else to_r(None)
 
 
-def _frame_probes(_: Any, arguments: Mapping[str, Any]) -> list[Probe]:
-    tolerance = NUMERICAL if "poly" in arguments["formula"] else IDENTICAL
-    return [Probe("columns", _SPREAD_FRAME, lambda fit, _: fit.reset_index(drop=True), tolerance)]
+def _columns(tolerance: Tolerance) -> Probe:
+    return Probe("columns", _SPREAD_FRAME, lambda fit, _: fit.reset_index(drop=True), tolerance)
 
 
-def _matrix_probes(*_: Any) -> list[Probe]:
-    return [
-        Probe("values", "fit", lambda fit, _: fit.reset_index(drop=True), NUMERICAL),
-        Probe("assign", 'attr(fit, "assign")', lambda fit, _: fit.attrs["assign"]),
-    ]
-
-
+_FRAME = [
+    *when(lambda _, arguments: "poly" in arguments["formula"], _columns(NUMERICAL)),
+    *when(lambda _, arguments: "poly" not in arguments["formula"], _columns(IDENTICAL)),
+]
+_MATRIX = [
+    Probe("values", "fit", lambda fit, _: fit.reset_index(drop=True), NUMERICAL),
+    Probe("assign", 'attr(fit, "assign")', lambda fit, _: fit.attrs["assign"]),
+]
 _CONTRAST = Counterpart(value_probe(), {"n": _levels})
 _EXTRA_VARIABLE = "R takes it through `...`."
 
 COUNTERPARTS = {
     "model_frame": Counterpart(
-        _frame_probes,
+        _FRAME,
         {"xlev": _levels_by_variable},
         formals=("stats::model.frame.default",),
         exceptions={"weights": _EXTRA_VARIABLE, "offset": _EXTRA_VARIABLE},
     ),
     "model_matrix": Counterpart(
-        _matrix_probes,
+        _MATRIX,
         {"object": formula_code, "contrasts_arg": _contrasts, "xlev": _levels_by_variable},
         formals=("stats::model.matrix.default",),
     ),

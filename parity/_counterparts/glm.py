@@ -5,15 +5,18 @@ of probes depend on the fit: see `tolerance_for`, `is_exact` and `prints_roundin
 """
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
-from rcompat import Glm, GlmControl, GlmFamily, GlmLink
-from rcompat.learners.glm._family import as_family
+from rcompat import Glm, GlmControl, GlmFamily, GlmLink, declarations
+from rcompat.base import r_text
+from rcompat.learners.glm import last_step
+from rcompat.robject import RObject
 
-from .._compare._probes import PRINT, Counterpart, Probe, fields, printed
+from .._compare._probes import PRINT, Counterpart, FloorRule, Probe, fields, printed, when
+from .._compare._request import per_row
 from .._compare._tolerances import (
     NEARLY_COLLINEAR,
     NUMERICAL,
@@ -21,7 +24,7 @@ from .._compare._tolerances import (
     SEPARATED,
     Tolerance,
 )
-from .._r._nodes import Node, code, r_call, r_list, r_matrix, to_r
+from .._r._conversion import code, r_list, r_matrix, to_r
 
 #: A probability or rate this near to its limit is on its way there.
 _NEAR_LIMIT = 1e-6
@@ -46,52 +49,56 @@ _SUMMARY = printed(
 
 
 @to_r.register
-def _control(control: GlmControl) -> Node:
+def _control(control: GlmControl) -> RObject:
     return r_list(vars(control))
 
 
 @to_r.register
-def _link(link: GlmLink) -> Node:
-    if link._exponent is None:
-        return r_call("stats::make.link", link.name)
-    return r_call("stats::power", link._exponent)
-
-
-@to_r.register
-def _family(family: GlmFamily) -> Node:
+def _family_or_link(value: GlmFamily | GlmLink) -> RObject:
     # The text is made of names from rcompat's own tables, and a number.
-    return code(f"stats::{family._r_text()}")
+    return code(f"stats::{r_text(value)}")
+
+
+def _family(family: Any) -> Any:
+    """``glm.fit`` takes neither a family's name nor its constructor."""
+    declared = declarations.function_of(family)
+    return declared.function() if declared and declared.name in _FAMILIES.split() else family
 
 
 def tolerance_for(fit: Glm) -> Tolerance:
     """The looser tolerances are for coefficients that head for infinity or are barely defined."""
-    solution = fit._solution
-    weighted = fit._prior > 0
-    room = fit.family.variance(solution.mu[weighted])
-    at_limit = (room < _NEAR_LIMIT) & (fit.family.variance(fit._y[weighted]) == 0)
+    y, mu = _weighted_rows(fit)
+    at_limit = (fit.family.variance(mu) < _NEAR_LIMIT) & (fit.family.variance(y) == 0)
     if not at_limit.any():
         return NEARLY_COLLINEAR if _condition(fit) > _ILL_CONDITIONED else NUMERICAL
     return QUASI_SEPARATED if fit.converged and not is_exact(fit) else SEPARATED
 
 
+def _weighted_rows(fit: Glm) -> tuple[Any, Any]:
+    """The response and the fitted mean."""
+    weighted = fit.prior_weights.to_numpy() > 0
+    return last_step(fit).y[weighted], fit.fitted_values.to_numpy()[weighted]
+
+
 def _condition(fit: Glm) -> float:
-    if fit.rank == 0:
+    if fit.rank == 0 or fit.R is None:
         return 1.0
-    factor = fit._decomposition.triangle()[: fit.rank, : fit.rank]
+    factor = fit.R.to_numpy()[: fit.rank, : fit.rank]
     return float(np.linalg.cond(factor / np.hypot.reduce(factor, axis=0, initial=0.0)))
 
 
 def is_exact(fit: Glm) -> bool:
     """Whether the fit goes through the data, so that its deviance is mostly rounding error."""
-    y, mu = fit._y[fit._prior > 0], fit._solution.mu[fit._prior > 0]
+    y, mu = _weighted_rows(fit)
     return bool(np.abs(y - mu).max(initial=0) <= _EXACT_FIT * (np.abs(y).max(initial=0) or 1))
 
 
 def prints_rounding_error(fit: Glm) -> bool:
     """Whether R's text would show digits that depend on its BLAS, such as 1e-17 for 0."""
-    effects = np.abs(fit._solution.coefficients) * np.abs(fit._columns).max(axis=1)
+    coefficients = fit.coefficients.to_numpy()
+    effects = np.abs(coefficients) * np.abs(last_step(fit).columns).max(axis=1)
     has_zero = (effects <= _NEGLIGIBLE * _link_scale(fit)).any()
-    shown = (*fit._solution.coefficients, fit.deviance, fit.null_deviance)
+    shown = (*coefficients, fit.deviance, fit.null_deviance)
     has_tie = any(_TIE.match(f"{abs(value):.11e}") for value in shown)
     return bool(has_zero) or has_tie or is_exact(fit) or tolerance_for(fit) is not NUMERICAL
 
@@ -99,63 +106,49 @@ def prints_rounding_error(fit: Glm) -> bool:
 def _tail_tolerance(fit: Glm) -> Tolerance:
     """For what divides by ``1 - mu``, which is left with few digits when ``mu`` is nearly 1."""
     tolerance = tolerance_for(fit)
-    is_coarse = np.abs(1 - fit._solution.mu).min() * tolerance.limit < 100 * np.spacing(1.0)
+    is_coarse = np.abs(1 - fit.fitted_values).min() * tolerance.limit < 100 * np.spacing(1.0)
     return SEPARATED if tolerance is QUASI_SEPARATED and is_coarse else tolerance
 
 
 def _link_scale(fit: Glm) -> float:
     """The size of the working response, against which differences on the link scale count."""
-    used = fit._solution.weights > 0
-    weights, response = fit._solution.weights[used], fit._solution.working_response[used]
+    used = fit.weights.to_numpy() > 0
+    weights, response = fit.weights.to_numpy()[used], last_step(fit).working_response[used]
     size = float(np.average(np.abs(response), weights=weights)) if used.any() else 0.0
     return max(size, 1.0) if fit.family.link in _UNITLESS_LINKS else size
 
 
-def _fit_probes(fit: Glm, _: Mapping[str, Any]) -> Iterator[Probe]:
-    tolerance, scale = tolerance_for(fit), _link_scale(fit)
-    yield from fields("iter converged boundary rank df.residual df.null")
-    if fit._names:
-        yield from fields("qr$pivot")
-    yield from fields("y prior.weights family$family family$link")
-    yield from fields("coefficients", tolerance, scale / (np.abs(fit._columns).max(initial=0) or 1))
-    yield from fields("linear.predictors", tolerance, scale)
-    yield from fields("residuals", _tail_tolerance(fit), scale)
-    yield from fields("fitted.values", tolerance, np.abs(fit._y).max())
-    yield from fields("weights", tolerance)
-    if is_exact(fit):
-        yield from fields("deviance null.deviance", tolerance, np.sum(fit._prior * (1 + fit._y**2)))
-    else:
-        yield from fields("deviance null.deviance aic", tolerance)
+def _coefficient_scale(fit: Glm) -> float:
+    return _link_scale(fit) / (np.abs(last_step(fit).columns).max(initial=0) or 1)
 
 
-def _glm_probes(fit: Glm, arguments: Mapping[str, Any]) -> Iterator[Probe]:
-    yield from _fit_probes(fit, arguments)
-    tolerance = tolerance_for(fit)
-    yield from fields("offset", NUMERICAL)
-    yield Probe("na.action", "as.vector(fit$na.action)", lambda fit, _: fit.na_action)
-    # New rows have no offset if it was a vector; R then uses the training rows' regardless.
-    rows = "newdata" if isinstance(arguments.get("offset"), str | None) else ""
-    yield _prediction("link", rows, tolerance, _link_scale(fit))
-    yield _prediction("response", rows, tolerance, np.abs(fit._y).max())
-    if fit.family.family == "binomial":
-        yield _labels(rows)
-    if not is_exact(fit):
-        yield Probe(
-            "standard errors",
-            "unname(coef(summary(fit))[, 2])",
-            lambda fit, _: fit.summary().coefficients["Std. Error"],
-            _tail_tolerance(fit),
-        )
-    if not prints_rounding_error(fit):
-        yield from (PRINT, _SUMMARY)
+def _response_scale(fit: Glm) -> float:
+    return np.abs(last_step(fit).y).max()
 
 
-def _prediction(kind: str, rows: str, tolerance: Tolerance, floor: float) -> Probe:
+def _deviance_scale(fit: Glm) -> float:
+    return np.sum(fit.prior_weights * (1 + last_step(fit).y ** 2)) if is_exact(fit) else 0.0
+
+
+def _offsets_new_rows(_: Glm, arguments: Mapping[str, Any]) -> bool:
+    """New rows have no offset if it was a vector; R then uses the training rows' regardless."""
+    return isinstance(arguments.get("offset"), str | None)
+
+
+def _predictions(rows: str) -> list[Probe]:
+    return [
+        _prediction("link", rows, _link_scale),
+        _prediction("response", rows, _response_scale),
+        *when(lambda fit, _: fit.family.family == "binomial", _labels(rows)),
+    ]
+
+
+def _prediction(kind: str, rows: str, floor: FloorRule) -> Probe:
     return Probe(
         f"predict, {kind}",
         f'predict(fit, {rows}, type = "{kind}")',
         lambda fit, newdata: fit.predict(newdata if rows else None, kind),
-        tolerance,
+        tolerance_for,
         floor,
     )
 
@@ -173,29 +166,6 @@ def _above(chances: Any, cut: float) -> Any:
     return np.where(np.isnan(chances), np.nan, chances > cut)
 
 
-def _link_probes(link: GlmLink | GlmFamily, _: Mapping[str, Any]) -> Iterator[Probe]:
-    """Each value on its own, since one tail would otherwise hide behind the other."""
-    for name, points in {
-        "linkfun": (1e-12, 0.01, 0.3, 0.5, 0.9, 1 - 1e-9),
-        "linkinv": (-800, -31, -29, -9, -1.5, 0, 1e-3, 0.7, 9, 31, 800),
-        "mu_eta": (-800, -31, -29, -9, -1.5, 0, 1e-3, 0.7, 3, 31, 800),
-        "valideta": (-1, 0, 1),
-    }.items():
-        yield _at_points(name, points)
-
-
-def _family_probes(family: GlmFamily, arguments: Mapping[str, Any]) -> Iterator[Probe]:
-    yield from (*fields("family link varfun"), PRINT, *_link_probes(family, arguments))
-    yield _at_points("variance", (0.2, 3))
-    yield _at_points("validmu", (-1, 0, 0.5, 1, 2))
-    yield Probe(
-        "dev.resids",
-        "fit$dev.resids(c(0, 0.25, 1), c(0.1, 0.5, 0.7), c(1, 2, 3))",
-        lambda fit, _: fit.dev_resids([0, 0.25, 1], [0.1, 0.5, 0.7], [1, 2, 3]),
-        NUMERICAL,
-    )
-
-
 def _at_points(name: str, points: tuple[float, ...]) -> Probe:
     function, values = name.replace("_", "."), ", ".join(float(x).hex() for x in points)
     return Probe(
@@ -206,21 +176,75 @@ def _at_points(name: str, points: tuple[float, ...]) -> Probe:
     )
 
 
-def _response(y: Any) -> Node:
-    return r_matrix(y) if np.ndim(y) == 2 else to_r(y)
+def _response(y: Any) -> RObject:
+    return r_matrix(y) if np.ndim(y) == 2 else per_row(y)
 
+
+_FIT = [
+    *fields("iter converged boundary rank df.residual df.null"),
+    *when(lambda fit, _: len(fit.coefficients), *fields("qr$pivot")),
+    *fields("y prior.weights family$family family$link"),
+    *fields("coefficients", tolerance_for, _coefficient_scale),
+    *fields("linear.predictors", tolerance_for, _link_scale),
+    *fields("residuals", _tail_tolerance, _link_scale),
+    *fields("fitted.values", tolerance_for, _response_scale),
+    *fields("weights", tolerance_for),
+    *fields("deviance null.deviance", tolerance_for, _deviance_scale),
+    *when(lambda fit, _: not is_exact(fit), *fields("aic", tolerance_for)),
+]
+_GLM = [
+    *_FIT,
+    *fields("offset", NUMERICAL),
+    Probe("na.action", "as.vector(fit$na.action)", lambda fit, _: fit.na_action),
+    *when(_offsets_new_rows, *_predictions("newdata")),
+    *when(
+        lambda fit, arguments: not _offsets_new_rows(fit, arguments),
+        *_predictions(""),
+        guard="!is.null(fit$offset)",
+    ),
+    *when(
+        lambda fit, _: not is_exact(fit),
+        Probe(
+            "standard errors",
+            "unname(coef(summary(fit))[, 2])",
+            lambda fit, _: fit.summary().coefficients["Std. Error"],
+            _tail_tolerance,
+        ),
+    ),
+    *when(lambda fit, _: not prints_rounding_error(fit), PRINT, _SUMMARY),
+]
+# Each value on its own, since one tail would otherwise hide behind the other.
+_LINK = [
+    _at_points("linkfun", (1e-12, 0.01, 0.3, 0.5, 0.9, 1 - 1e-9)),
+    _at_points("linkinv", (-800, -31, -29, -9, -1.5, 0, 1e-3, 0.7, 9, 31, 800)),
+    _at_points("mu_eta", (-800, -31, -29, -9, -1.5, 0, 1e-3, 0.7, 3, 31, 800)),
+    _at_points("valideta", (-1, 0, 1)),
+]
+_FAMILY = [
+    *fields("family link varfun"),
+    PRINT,
+    *_LINK,
+    _at_points("variance", (0.2, 3)),
+    _at_points("validmu", (-1, 0, 0.5, 1, 2)),
+    Probe(
+        "dev.resids",
+        "fit$dev.resids(c(0, 0.25, 1), c(0.1, 0.5, 0.7), c(1, 2, 3))",
+        lambda fit, _: fit.dev_resids([0, 0.25, 1], [0.1, 0.5, 0.7], [1, 2, 3]),
+        NUMERICAL,
+    ),
+]
 
 _CONTROL_ARGUMENT = "R takes the arguments of glm.control through `...`."
 _FAMILIES = "binomial gaussian Gamma inverse_gaussian poisson quasi quasibinomial quasipoisson"
 
 COUNTERPARTS = {
     "glm": Counterpart(
-        _glm_probes,
-        {"family": as_family},
+        _GLM,
+        {"family": _family},
         exceptions=dict.fromkeys(("epsilon", "maxit", "trace"), _CONTROL_ARGUMENT),
     ),
-    "glm_fit": Counterpart(_fit_probes, {"family": as_family, "x": r_matrix, "y": _response}),
-    "glm_control": Counterpart(lambda *_: fields("epsilon maxit trace")),
-    "make_link": Counterpart(_link_probes),
-    "power": Counterpart(_link_probes),
-} | dict.fromkeys(_FAMILIES.split(), Counterpart(_family_probes))
+    "glm_fit": Counterpart(_FIT, {"family": _family, "x": r_matrix, "y": _response}),
+    "glm_control": Counterpart(fields("epsilon maxit trace")),
+    "make_link": Counterpart(_LINK),
+    "power": Counterpart(_LINK),
+} | dict.fromkeys(_FAMILIES.split(), Counterpart(_FAMILY))

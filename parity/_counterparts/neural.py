@@ -1,15 +1,27 @@
 """nnet, multinom and the nnet package's helpers."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
-from rcompat.learners.neural._multinom_model import SINGULAR_BELOW
+import rcompat
+from rcompat.learners.neural import information_matrix
 
-from .._compare._probes import PRINT, SUMMARY, Counterpart, Probe, fields, printed, value_probe
+from .._compare._probes import (
+    PRINT,
+    SUMMARY,
+    Counterpart,
+    Probe,
+    fields,
+    printed,
+    value_probe,
+    when,
+)
 from .._compare._tolerances import BITS, IDENTICAL, NUMERICAL, PSEUDO_INVERSE, Tolerance
 
+# R's vcov drops singular values below this share of the largest.
+_SINGULAR_BELOW = np.sqrt(np.finfo(np.float64).eps)
 # Up to this condition number, an inverse is as accurate as anything else that LAPACK computes.
 _WELL_CONDITIONED = 1e4
 # R's censored Hessian divides twice by each case's likelihood, and overflows below this.
@@ -26,97 +38,143 @@ fit$Hessian
 """
 
 
-def _network_probes() -> list[Probe]:
+_NETWORK = [
+    *fields("n nunits nconn conn nsunits entropy softmax censored convergence lev"),
+    *fields("decay wts value fitted.values residuals", BITS),
+    Probe("coefnames", "fit$coefnames", lambda fit, _: fit.coefnames),
+    Probe("coef", "coef(fit)", lambda fit, _: fit.coef(), BITS),
+    Probe("fitted", "fitted(fit)", lambda fit, _: fit.fitted(), BITS),
+    PRINT,
+]
+
+
+def _predictions(kind: str, tolerance: Tolerance, setup: str = "") -> list[Probe]:
+    of_training_rows = Probe(
+        f"predict {kind}, training rows",
+        f'{setup}\npredict(fit, type = "{kind}")',
+        lambda fit, _: fit.predict(type=kind),
+        tolerance,
+    )
+    of_new_rows = Probe(
+        f"predict {kind}",
+        f'{setup}\npredict(fit, newdata, type = "{kind}")',
+        lambda fit, newdata: fit.predict(newdata, type=kind),
+        tolerance,
+    )
+    return [of_training_rows, of_new_rows]
+
+
+def _multinom_predictions(kind: str, tolerance: Tolerance) -> list[Probe]:
+    """R reads out of bounds for the offsets of new rows."""
+    of_training_rows, of_new_rows = _predictions(kind, tolerance)
     return [
-        *fields("n nunits nconn conn nsunits entropy softmax censored convergence lev"),
-        *fields("decay wts value fitted.values residuals", BITS),
-        Probe("coefnames", "fit$coefnames", lambda fit, _: fit.coefnames),
-        Probe("coef", "coef(fit)", lambda fit, _: fit.coef(), BITS),
-        Probe("fitted", "fitted(fit)", lambda fit, _: fit.fitted(), BITS),
-        PRINT,
-    ]
-
-
-def _predictions(kind: str, tolerance: Tolerance, new: bool = True, setup: str = "") -> list[Probe]:
-    probes = [
-        Probe(
-            f"predict {kind}, training rows",
-            f'{setup}\npredict(fit, type = "{kind}")',
-            lambda fit, _: fit.predict(type=kind),
-            tolerance,
-        ),
-        Probe(
-            f"predict {kind}",
-            f'{setup}\npredict(fit, newdata, type = "{kind}")',
-            lambda fit, newdata: fit.predict(newdata, type=kind),
-            tolerance,
+        of_training_rows,
+        *when(
+            lambda fit, _: len(fit.coefnames) == len(fit.vcoefnames),
+            of_new_rows,
+            guard='is.null(attr(fit$terms, "offset"))',
         ),
     ]
-    return probes[: 1 + new]
 
 
-def _nnet_probes(fit: Any, _arguments: Mapping[str, Any]) -> Iterator[Probe]:
-    yield from [*fields("na.action"), *_network_probes()]
-    if not (fit.censored and _least_censored_likelihood(fit) < _TOO_SMALL_TO_SQUARE):
-        yield from fields("Hessian", NUMERICAL, floor=1.0)
-    yield SUMMARY
-    yield from _predictions("raw", BITS)
-    if fit._level_codes is None:
-        yield from _predictions("class", IDENTICAL)
-    elif fit.n[2] > 1:  # after an empty class R mislabels, unless it is told the outputs' names
-        yield from _predictions("class", IDENTICAL, setup="fit$lev <- colnames(fit$fitted.values)")
+def _targets(fit: Any) -> Any:
+    return np.round(np.asarray(fit.fitted_values) + np.asarray(fit.residuals))
 
 
-def _least_censored_likelihood(fit: Any) -> float:
-    possible = np.round(fit._fitted + fit._residuals) == 1
-    return (fit._fitted * possible).sum(axis=1).min()
+def _hessian_is_finite_in_r(fit: Any, _: Any) -> bool:
+    if not fit.censored:
+        return True
+    likelihoods = (np.asarray(fit.fitted_values) * (_targets(fit) == 1)).sum(axis=1)
+    return not likelihoods.min() < _TOO_SMALL_TO_SQUARE
 
 
-def _multinom_probes(fit: Any, arguments: Mapping[str, Any]) -> Iterator[Probe]:
-    yield from fields("na.action")
-    if fit._merged:  # under na.exclude, R would pad the merged rows as if they were the data's
-        yield Probe("rows are merged", "fit$na.action <<- NULL", lambda *_: None)
-    yield from _network_probes()
-    yield from fields("rank edf lab vcoefnames")
-    yield from fields("deviance AIC Hessian", BITS)
-    yield Probe("weights", "as.vector(fit$weights)", lambda fit, _: fit.weights, BITS)
-    yield Probe(
+def _has_empty_class(fit: Any) -> bool:
+    if fit.lev is None:
+        return False
+    return not _targets(fit).any() if len(fit.lev) == 2 else fit.n[2] < len(fit.lev)
+
+
+def _merges_rows(_: Any, arguments: Mapping[str, Any]) -> bool:
+    return bool(arguments.get("summ"))
+
+
+def _r_has_information(fit: Any, arguments: Mapping[str, Any]) -> bool:
+    """R rebuilds the model matrix without merging rows, or dropping those whose weight is NA."""
+    drops_rows = arguments.get("weights") is not None and fit.na_action is not None
+    return fit.Hessian is not None or not (_merges_rows(fit, arguments) or drops_rows)
+
+
+def _singular_values(fit: Any) -> Any:
+    return np.linalg.svd(information_matrix(fit), compute_uv=False)
+
+
+def _covariance_tolerance(fit: Any) -> Tolerance:
+    values = _singular_values(fit)
+    kept = values[values > _SINGULAR_BELOW * values[0]]
+    return NUMERICAL if (kept * _WELL_CONDITIONED > values[0]).all() else PSEUDO_INVERSE
+
+
+def _prints_sound_digits(fit: Any, _: Any) -> bool:
+    """Else they may be LAPACK's rounding."""
+    values = _singular_values(fit)
+    return bool((values * _WELL_CONDITIONED > values[0]).all())
+
+
+_NNET = [
+    *fields("na.action"),
+    *_NETWORK,
+    *when(_hessian_is_finite_in_r, *fields("Hessian", NUMERICAL, floor=1.0)),
+    SUMMARY,
+    *_predictions("raw", BITS),
+    *when(lambda fit, _: not _has_empty_class(fit), *_predictions("class", IDENTICAL)),
+    # After an empty class R mislabels, unless it is told the outputs' names.
+    *when(
+        lambda fit, _: _has_empty_class(fit) and fit.n[2] > 1,
+        *_predictions("class", IDENTICAL, setup="fit$lev <- colnames(fit$fitted.values)"),
+        guard="fit$n[3] > 1 && fit$n[3] < length(fit$lev)",
+    ),
+]
+_MULTINOM = [
+    *fields("na.action"),
+    # Under na.exclude, R would pad the merged rows as if they were the data's.
+    *when(
+        _merges_rows,
+        Probe("rows are merged", "fit$na.action <<- NULL", lambda *_: None),
+        guard='isTRUE(.arguments[["summ"]] > 0)',
+    ),
+    *_NETWORK,
+    *fields("rank edf lab vcoefnames"),
+    *fields("deviance AIC Hessian", BITS),
+    Probe("weights", "as.vector(fit$weights)", lambda fit, _: fit.weights, BITS),
+    Probe(
         "logLik, AIC and BIC",
         "c(logLik(fit), AIC(fit, k = 3), BIC(fit))",
-        lambda fit, _: [float(fit.logLik()), fit._AIC_method(k=3), fit.BIC()],
+        lambda fit, _: [float(fit.logLik()), rcompat.AIC(fit, k=3), fit.BIC()],
         NUMERICAL,
-    )
-    # R reads out of bounds for the offsets of new rows.
-    has_offset = len(fit.coefnames) > len(fit.vcoefnames)
-    yield from _predictions("probs", BITS, new=not has_offset)
-    yield from _predictions("class", IDENTICAL, new=not has_offset)
-    # R rebuilds the model matrix without merging rows, or dropping those whose weight is NA.
-    other_rows = fit._merged or (arguments.get("weights") is not None and fit.na_action is not None)
-    if fit.Hessian is not None or not other_rows:
-        yield Probe("information", _KEEP_INFORMATION, lambda fit, _: fit._information(), BITS)
-        yield from _covariance_probes(fit._information())
-
-
-def _covariance_probes(information: Any) -> Iterator[Probe]:
-    values = np.linalg.svd(information, compute_uv=False)
-    kept = values[values > SINGULAR_BELOW * values[0]]
-    stable = bool((kept * _WELL_CONDITIONED > values[0]).all())
-    tolerance = NUMERICAL if stable else PSEUDO_INVERSE
-    yield Probe("vcov", "vcov(fit)", lambda fit, _: fit.vcov(), tolerance)
-    if stable and len(kept) == len(values):  # else the printed digits may be LAPACK's rounding
-        yield printed(
-            "summary",
-            "print(summary(fit, Wald.ratios = TRUE))",
-            lambda fit, _: fit.summary(Wald_ratios=True),
-        )
-
+    ),
+    *_multinom_predictions("probs", BITS),
+    *_multinom_predictions("class", IDENTICAL),
+    *when(
+        _r_has_information,
+        Probe("information", _KEEP_INFORMATION, lambda fit, _: information_matrix(fit), BITS),
+        Probe("vcov", "vcov(fit)", lambda fit, _: fit.vcov(), _covariance_tolerance),
+        *when(
+            _prints_sound_digits,
+            printed(
+                "summary",
+                "print(summary(fit, Wald.ratios = TRUE))",
+                lambda fit, _: fit.summary(Wald_ratios=True),
+            ),
+        ),
+    ),
+]
 
 _PASSED_ON = "R passes it on to nnet through its dots."
 
 COUNTERPARTS = {
-    "nnet": Counterpart(_nnet_probes, formals=("nnet::nnet.default", "nnet::nnet.formula")),
+    "nnet": Counterpart(_NNET, formals=("nnet::nnet.default", "nnet::nnet.formula")),
     "multinom": Counterpart(
-        _multinom_probes,
+        _MULTINOM,
         exceptions=dict.fromkeys(
             ["Wts", "decay", "maxit", "trace", "MaxNWts", "abstol", "reltol"], _PASSED_ON
         ),

@@ -4,67 +4,65 @@ from collections.abc import Mapping
 from typing import Any
 
 import rcompat
+from rcompat.robject import RObject
 
-from .._compare._probes import PRINT, Counterpart, Probe, fields, value_probe
+from .._compare._probes import PRINT, Counterpart, Probe, fields, value_probe, when
+from .._compare._request import per_row
 from .._compare._tolerances import BITS, NUMERICAL
-from .._r._nodes import Node, r_call, r_list, r_matrix, to_r
+from .._r._conversion import r_call, r_list, r_matrix, to_r
 
 
-def _codebook(codebk: Any) -> Node:
+def _codebook(codebk: Any) -> RObject:
     x, cl = (codebk["x"], codebk["cl"]) if isinstance(codebk, Mapping) else (codebk.x, codebk.cl)
-    return r_list({"x": r_matrix(x), "cl": cl})
+    return r_list({"x": r_matrix(x), "cl": per_row(cl)})
 
 
 @to_r.register
-def _grid(grid: rcompat.SOMGrid) -> Node:
+def _grid(grid: rcompat.SOMGrid) -> RObject:
     return r_call("class::somgrid", grid.xdim, grid.ydim, grid.topo)
 
 
-def _phases(values: Any) -> Node:
+def _phases(values: Any) -> RObject:
     several = isinstance(values, list | tuple) and hasattr(values[0], "__len__")
     return r_list(values) if several else to_r(values)
 
 
-def _vote_probes(fit: Any, arguments: Mapping[str, Any]) -> list[Probe]:
-    if not isinstance(fit, rcompat.KnnPrediction):
-        return value_probe()(fit, arguments)
-    return [
+_VOTES = [
+    *when(lambda fit, _: not isinstance(fit, rcompat.KnnPrediction), *value_probe()),
+    *when(
+        lambda fit, _: isinstance(fit, rcompat.KnnPrediction),
         Probe("predicted", "fit", lambda fit, _: fit.predicted),
         Probe("prob", 'attr(fit, "prob")', lambda fit, _: fit.prob),
-    ]
-
-
-def _codebook_probes(*_: Any) -> list[Probe]:
-    return [
-        *fields("x", BITS),
-        Probe("cl", "as.factor(fit$cl)", lambda fit, _: fit.cl),
-        Probe("lvqtest", "lvqtest(fit, newdata)", rcompat.lvqtest),
-    ]
-
-
+    ),
+]
+_CODEBOOK = [
+    *fields("x", BITS),
+    Probe("cl", "as.factor(fit$cl)", lambda fit, _: fit.cl),
+    Probe("lvqtest", "lvqtest(fit, newdata)", rcompat.lvqtest),
+]
 _GRID_FIELDS = "grid$pts grid$xdim grid$ydim grid$topo"
-_TRAINED_CODEBOOK = Counterpart(_codebook_probes, {"codebk": _codebook})
+_TRAINED_CODEBOOK = Counterpart(_CODEBOOK, {"codebk": _codebook})
 
 COUNTERPARTS = {
-    "knn": Counterpart(_vote_probes),
-    "knn_cv": Counterpart(_vote_probes),
+    "knn": Counterpart(_VOTES),
+    "knn_cv": Counterpart(_VOTES),
     "knn1": Counterpart(value_probe()),
-    "lvqinit": Counterpart(_codebook_probes),
+    "lvqinit": Counterpart(_CODEBOOK),
     "lvq1": _TRAINED_CODEBOOK,
     "olvq1": _TRAINED_CODEBOOK,
     "lvq2": _TRAINED_CODEBOOK,
     "lvq3": _TRAINED_CODEBOOK,
     "lvqtest": Counterpart(value_probe(), {"codebk": _codebook}),
-    "somgrid": Counterpart(lambda *_: [*fields("pts xdim ydim topo"), PRINT]),
+    "somgrid": Counterpart([*fields("pts xdim ydim topo"), PRINT]),
     "SOM": Counterpart(
-        lambda *_: [*fields(_GRID_FIELDS), *fields("codes", BITS)],
+        [*fields(_GRID_FIELDS), *fields("codes", BITS)],
         {"init": r_matrix, "alpha": _phases, "radii": _phases},
         renamed={"winner": None},
         exceptions={"winner": "R always takes the first unit; this also offers Kohonen's rule."},
     ),
     # R sums each neighbourhood with its BLAS.
     "batchSOM": Counterpart(
-        lambda *_: [*fields(_GRID_FIELDS), *fields("codes", NUMERICAL)],
+        [*fields(_GRID_FIELDS), *fields("codes", NUMERICAL)],
         {"init": r_matrix},
     ),
 }

@@ -1,18 +1,18 @@
 """rpart."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 import rcompat
-from rcompat.learners.tree._control import RpartControl
-from rcompat.learners.tree._methods import RpartClassParms
+from rcompat import RpartClassParms, RpartControl
+from rcompat.robject import RObject
 
-from .._compare._probes import PRINT, Counterpart, Probe, fields, printed, value_probe
+from .._compare._probes import PRINT, Counterpart, Probe, fields, printed, value_probe, when
 from .._compare._tolerances import BITS
-from .._r._nodes import Node, r_call, r_list, to_r
+from .._r._conversion import r_call, r_list, to_r
 
 _NODE_COLUMNS = ["var", "n", "wt", "dev", "yval", "complexity", "ncompete", "nsurrogate"]
 _RULE_NAMES = {"split": ("gini", "information"), "method": ("deviance", "sqrt")}
@@ -46,11 +46,11 @@ def tree_parts(tree: Any) -> dict[str, Any]:
 
 
 @to_r.register
-def _control(control: RpartControl) -> Node:
+def _control(control: RpartControl) -> RObject:
     return r_call("rpart::rpart.control", **vars(control))
 
 
-def _parms(parms: Any) -> Node:
+def _parms(parms: Any) -> RObject:
     """R takes a rule only by its name."""
     if parms is None:  # R tells NULL from a missing argument; this list means the defaults to all
         return r_call("structure", r_list({}), names=r_call("character"))
@@ -75,37 +75,14 @@ def _prediction_probe(type: str) -> Probe:
     return Probe(f"predict {type}", of_newdata, lambda fit, new: fit.predict(new, type), BITS)
 
 
-def _rpart_probes(fit: Any, arguments: Mapping[str, Any]) -> Iterator[Probe]:
-    yield Probe("tree", f"({R_TREE_PARTS})(fit)", lambda fit, _: tree_parts(fit), BITS)
-    yield from fields("method control numresp na.action")
-    in_use = f"tail(unname(fit$ordered), {len(fit.ordered)})"  # without an intercept, one is lost
-    yield Probe("ordered", in_use, lambda fit, _: fit.ordered)
-    yield from fields("parms x wt" if arguments.get("model") else "parms x wt y", BITS)
+def _has_probabilities(fit: Any, _: Any = None) -> bool:
+    """R cannot give them if the last level does not occur."""
+    return bool(fit.method == "class" and len(fit.ylevels) == len(fit.parms.prior))
 
-    # R cannot give probabilities if the last level does not occur.
-    has_probabilities = fit.method == "class" and len(fit.ylevels) == len(fit.parms.prior)
-    types = (
-        ["vector", "matrix"] + ["class"] * (fit.method == "class") + ["prob"] * has_probabilities
-    )
-    yield from map(_prediction_probe, types)
-    yield Probe("fitted", 'predict(fit, type = "vector")', lambda f, _: f.predict(type="v"), BITS)
-    if fit.y is not None and not arguments.get("model"):
-        kinds = ("usual", "pearson", "deviance")
-        has_all_kinds = has_probabilities and len(fit.where) > 1  # R misreads a single row
-        yield from map(_residual_probe, kinds if has_all_kinds else kinds[:1])
 
-    if len(fit.frame) > 1:
-        step = (len(fit.cptable) - 1) // 2
-        yield Probe(
-            "prune",
-            f"({R_TREE_PARTS})(prune(fit, fit$cptable[{step + 1}, 1]))",
-            lambda fit, _: tree_parts(fit.prune(fit.cptable["CP"].iloc[step])),
-            BITS,
-        )
-    yield PRINT
-    yield printed("printcp", "printcp(fit)", _printcp)
-    if fit.frame["dev"].iloc[0] > 0:  # R cannot summarise the tree of a constant response
-        yield printed("summary", "summary(fit)", lambda fit, _: fit.summary())
+def _middle_row(fit: Any) -> int:
+    """Of the table of complexities, from 1."""
+    return (len(fit.cptable) + 1) // 2
 
 
 def _residual_probe(type: str) -> Probe:
@@ -117,8 +94,52 @@ def _printcp(fit: Any, _: Any) -> None:
     rcompat.printcp(fit)
 
 
+_MIDDLE_ROW = "(nrow(fit$cptable) + 1) %/% 2"
+# Without an intercept, one is lost.
+_PREDICTOR_COUNT = 'length(fit$ordered) - 1 + attr(fit$terms, "intercept")'
+_RPART = [
+    Probe("tree", f"({R_TREE_PARTS})(fit)", lambda fit, _: tree_parts(fit), BITS),
+    *fields("method control numresp na.action"),
+    Probe(
+        "ordered",
+        f"tail(unname(fit$ordered), {_PREDICTOR_COUNT})",
+        lambda fit, _: fit.ordered,
+        counts={_PREDICTOR_COUNT: lambda fit: len(fit.ordered)},
+    ),
+    *fields("parms x wt", BITS),
+    *when(lambda _, arguments: not arguments.get("model"), *fields("y", BITS)),
+    *map(_prediction_probe, ("vector", "matrix")),
+    *when(lambda fit, _: fit.method == "class", _prediction_probe("class")),
+    *when(_has_probabilities, _prediction_probe("prob")),
+    Probe("fitted", 'predict(fit, type = "vector")', lambda fit, _: fit.predict(type="v"), BITS),
+    *when(
+        lambda fit, arguments: fit.y is not None and not arguments.get("model"),
+        _residual_probe("usual"),
+        *when(  # R misreads a single row
+            lambda fit, _: _has_probabilities(fit) and len(fit.where) > 1,
+            *map(_residual_probe, ("pearson", "deviance")),
+        ),
+    ),
+    *when(
+        lambda fit, _: len(fit.frame) > 1,
+        Probe(
+            "prune",
+            f"({R_TREE_PARTS})(prune(fit, fit$cptable[{_MIDDLE_ROW}, 1]))",
+            lambda fit, _: tree_parts(fit.prune(fit.cptable["CP"].iloc[_middle_row(fit) - 1])),
+            BITS,
+            counts={_MIDDLE_ROW: _middle_row},
+        ),
+    ),
+    PRINT,
+    printed("printcp", "printcp(fit)", _printcp),
+    *when(  # R cannot summarise the tree of a constant response
+        lambda fit, _: fit.frame["dev"].iloc[0] > 0,
+        printed("summary", "summary(fit)", lambda fit, _: fit.summary()),
+    ),
+]
+
 COUNTERPARTS = {
-    "rpart": Counterpart(_rpart_probes, {"parms": _parms}),
+    "rpart": Counterpart(_RPART, {"parms": _parms}),
     "rpart_control": Counterpart(value_probe()),
-    "plotcp": Counterpart(lambda *_: [], exceptions={"ax": "Plots take Matplotlib's axes."}),
+    "plotcp": Counterpart([], exceptions={"ax": "Plots take Matplotlib's axes."}),
 }

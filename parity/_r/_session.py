@@ -11,6 +11,10 @@ import threading
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
+from rcompat.robject import RObject
+
 from .._errors import RUnavailableError, RWorkerError
 from ._setup import explain_failed_start, package_fix, r_environment, require_r_and_rpy2
 
@@ -19,6 +23,21 @@ _START_SECONDS = 180
 
 class RCodeError(RWorkerError):
     """The harness's own R code raised an error."""
+
+
+class _Sender(pickle.Pickler):
+    """Sends R objects as dicts, for `build` in values.R: the worker imports nothing of ours."""
+
+    def reducer_override(self, value: Any) -> Any:
+        if not isinstance(value, RObject):
+            return NotImplemented
+        parts = {
+            "kind": value.kind,
+            "value": np.array(value.value, object) if value.kind == "character" else value.value,
+            "attributes": value.attributes,
+            "tags": np.array(value.tags, object),
+        }
+        return dict, (parts,)
 
 
 class RSession:
@@ -97,7 +116,7 @@ class RSession:
         timer.start()
         try:
             if request is not None:
-                pickle.dump(request, process.stdin)
+                _Sender(process.stdin).dump(request)
                 process.stdin.flush()
             return pickle.load(process.stdout)
         except (EOFError, OSError, pickle.UnpicklingError):

@@ -88,7 +88,7 @@ class _EmbeddedR:
         return kind.from_memoryview(memoryview(cells)) if len(cells) else kind([])
 
     def _from_r(self, value: Any) -> Any:
-        """Lists become lists or dicts, text a list, and numbers an array of doubles."""
+        """Lists become lists or dicts, text a list, raw vectors bytes, and numbers doubles."""
         ri = self._ri
         if value is ri.NULL or value.typeof == ri.RTYPES.NILSXP:
             return None
@@ -97,6 +97,8 @@ class _EmbeddedR:
             return dict(zip(value.names, items)) if "names" in value.list_attrs() else items
         if value.typeof == ri.RTYPES.STRSXP:
             return [None if text is ri.NA_Character else text for text in value]
+        if value.typeof == ri.RTYPES.RAWSXP:
+            return np.array(value).tobytes()
         if value.typeof != ri.RTYPES.REALSXP:
             value = ri.baseenv["as.double"](value)
         # Not `memoryview()`: rpy2's drops a reference to None, which in time aborts Python 3.11.

@@ -47,5 +47,5 @@ scope_with <- function(packages) {
 
 evaluate <- function(text, packages = list(), variables = list()) {
   scope <- list2env(lapply(variables, build), scope_with(packages))
-  describe(eval(parse(text = text, encoding = "UTF-8"), scope))
+  describe(plain(run_text(text, scope)))
 }

@@ -29,5 +29,6 @@ from ._table import Table as Table
 from ._table import as_table as as_table
 from ._table import is_table as is_table
 from ._table import numeric_matrix as numeric_matrix
+from ._times import as_times as as_times
 from ._types import Floats as Floats
 from ._types import Ints as Ints

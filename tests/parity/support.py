@@ -8,7 +8,7 @@ from collections import ChainMap
 from pathlib import Path
 
 from parity._compare._run import live_r, run_comparison
-from parity._r._nodes import to_r
+from parity._r._conversion import to_r
 from parity._r._session import r_session
 from tests.parity.arrivals import rearranged
 from tests.parity.draws import is_drawing, note_refusal
@@ -27,6 +27,7 @@ class Case:
     `needs_r` is the first R version, such as "4.5", whose packages behave as the reference does.
     `older_r` then says all that differs before it: a dict from a pattern for the names of fields to
     text in their differences.
+    `unverified` names what the comparison must list as not compared.
     `r_packages` gives lowest versions, or packages that only a probe uses: ``["pROC>=1.18"]``.
     """
 
@@ -40,13 +41,14 @@ class Case:
         sample_kind="Rejection",
         probes=(),
         fails=False,
+        unverified=(),
         needs_r=None,
         older_r=None,
         r_packages=(),
         **kwargs,
     ):
         self.fails, self.needs_r, self.r_packages = fails, needs_r, r_packages
-        self.older_r = older_r or {}
+        self.older_r, self.unverified = older_r or {}, tuple(unverified)
         self.run = functools.partial(
             run_comparison,
             function,
@@ -62,7 +64,7 @@ class Case:
         comparison = self.run(ask_r=ask_r)
         assert comparison.first_divergence is None, repr(comparison)
         assert (comparison.error is not None) == self.fails, repr(comparison)
-        assert self.fails or comparison.ok, repr(comparison)
+        assert self.fails or comparison.unverified == self.unverified, repr(comparison)
         return comparison
 
     def check_known_difference(self, ask_r):

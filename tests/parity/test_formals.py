@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import rcompat
-from parity._compare._probes import counterpart_of
+from parity._compare._finding import counterpart_of
 from rcompat.base._call import r_name
 from tests.parity.support import older_formals, r_eval
 from tests.r_packages import REFERENCE_R, r_is_at_least, require_r_packages

@@ -57,7 +57,12 @@ CASES = {
     "other names in new data": Case(
         lda, measurements, species, newdata=measurements[::30].set_axis(list("abcd"), axis=1)
     ),
-    "a factor in x stands as its codes": Case(lda, crabs[["sex", "FL", "RW"]], crabs.sp),
+    "a factor in x stands as its codes": Case(
+        lda,
+        crabs[["sex", "FL", "RW"]],
+        crabs.sp,
+        unverified=["predict, plug-in", "predict, predictive", "predict, debiased"],
+    ),
     "x with a subset": Case(
         lda, measurements, species, subset=np.arange(30, 140), newdata=measurements[::30]
     ),

@@ -221,7 +221,9 @@ CASES = {
     "proximity in bag too": classify(proximity=True, oob_prox=False),
     "proximity in regression": regress(proximity=True),
     "bias correction": regress(corr_bias=True, do_trace=3),
-    "test set": classify(xtest=unseen, ytest=unseen_species, proximity=True, do_trace=2),
+    "test set": classify(
+        xtest=unseen, ytest=unseen_species, proximity=True, do_trace=2, unverified=["newdata"]
+    ),
     "test set without labels": classify(xtest=unseen, keep_forest=True, norm_votes=False),
     "test set in regression": Case(
         randomForest,

@@ -77,7 +77,9 @@ CASES = {
     "lvqinit loses a plain label": Case(
         lvqinit, iris.round(), species.cat.codes + 1, 9, [0, 0.5, 0.5]
     ),
-    "lvqinit takes a lone row": Case(lvqinit, iris[48:60], species[48:60], 0, k=1),
+    "lvqinit takes a lone row": Case(
+        lvqinit, iris[48:60], species[48:60], 0, k=1, unverified=["lvqtest"]
+    ),
     "lvqinit with a bad prior": Case(lvqinit, iris, species, 9, [0.5, 0.3, 0.3], fails=True),
     "lvqinit, printed": Case(lvqinit, iris, species, 9, probes=[PRINT]),
     "lvq1, printed": Case(lvq1, iris, species, book | {"x": iris[::10].to_numpy()}, probes=[PRINT]),

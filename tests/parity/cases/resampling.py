@@ -3,7 +3,7 @@ from functools import partial
 import numpy as np
 
 from parity._compare._probes import Probe, fields
-from parity._r._nodes import code, to_r
+from parity._r._conversion import code, to_r
 from rcompat import (
     bagging,
     control_errorest,

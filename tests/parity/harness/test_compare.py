@@ -3,11 +3,13 @@
 import functools
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import parity
 import rcompat
 from parity._compare._values import difference
+from rcompat.robject import unserialize
 from tests.parity.support import r_eval
 
 pytestmark = pytest.mark.live
@@ -21,6 +23,11 @@ def altered(function, change):
         return change(function, args, kwargs)
 
     return wrong
+
+
+def r_value(code):
+    saved = r_eval(f"as.integer(serialize(harness$plain({code}), NULL))")["values"]
+    return unserialize(saved.astype(np.uint8).tobytes())
 
 
 def test_agreement_leaves_the_users_stream_alone():
@@ -76,7 +83,7 @@ def test_a_formula_cannot_run_code_in_r(tmp_path):
     ],
 )
 def test_differences_are_placed(python, code, where):
-    found = difference(python, r_eval(code), limit=0)
+    found = difference(python, r_value(code), limit=0)
     assert found.size > 0 and where in found.where
 
 
@@ -88,3 +95,68 @@ def test_the_worker_outlasts_many_values():
 
 def test_the_order_of_keywords_does_not_matter():
     parity.assert_parity(rcompat.svm, cost=2, data=iris, formula="Species ~ .")
+
+
+@pytest.mark.parametrize(
+    "value, deparsed",
+    [
+        (["b", "a", None], 'c("b", "a", NA)'),
+        (pd.Series(["b", "a"], dtype="string"), 'c("b", "a")'),
+        (np.array(["b", "a"]), 'c("b", "a")'),
+        ({"b": 0.25, "a": 0.75}, "c(b = 0.25, a = 0.75)"),
+        (pd.Series({"b": 0.25, "a": 0.75}), "c(b = 0.25, a = 0.75)"),
+        (pd.Series({"b": "x", "a": "y"}), 'c(b = "x", a = "y")'),
+        (pd.Series([0.25, 0.75], pd.CategoricalIndex(["b", "a"])), "c(b = 0.25, a = 0.75)"),
+        (pd.Series([0.25, 0.75], [1, 0]), "c(`1` = 0.25, `0` = 0.75)"),
+    ],
+)
+def test_r_gets_what_was_given(value, deparsed):
+    assert r_eval("deparse(x)", x=value)["values"] == [deparsed]
+
+
+def test_r_gets_a_frames_text_as_text():
+    frame = pd.DataFrame({"t": ["b", "a"], "f": pd.Categorical(["b", "a"], ["b", "a"])})
+    found = r_eval("c(class(d$t), levels(d$f))", d=frame)["values"]
+    assert found == ["character", "b", "a"]
+
+
+def test_text_taken_for_a_factor_is_different():
+    def as_factors(function, args, kwargs):
+        return function(*args, **kwargs | {"data": iris})
+
+    text = iris.assign(Species=iris.Species.astype(str))
+    wrong = altered(rcompat.randomForest, as_factors)
+    assert parity.compare(wrong, "Sepal.Width ~ .", data=text, ntree=5).verdict == "DIFFERENT"
+
+
+def test_names_that_r_ignores_are_given_as_the_cause():
+    prior = pd.Series({"virginica": 0.7, "setosa": 0.2, "versicolor": 0.1})
+    result = parity.compare(rcompat.lda, "Species ~ .", data=iris, prior=prior)
+    assert result.verdict == "DIFFERENT" and "ignores the names in 'prior'" in result.cause
+    parity.assert_parity(rcompat.lda, "Species ~ .", data=iris, prior=prior.sort_index())
+
+
+@pytest.mark.parametrize("name", ["lda", "svm", "rpart", "randomForest", "multinom"])
+def test_predictions_that_both_refuse_are_unverified(name):
+    misspelt = iris.rename(columns={"Petal.Width": "Petal.Widht"})
+    result = parity.compare(getattr(rcompat, name), "Species ~ .", data=iris, newdata=misspelt)
+    assert result.verdict == "UNVERIFIED" and not result.ok, result
+    assert result.unverified and all(field.startswith("predict") for field in result.unverified)
+    assert "Petal.Width" in repr(result).splitlines()[1]
+
+
+def test_a_crash_does_not_agree_with_rs_refusal():
+    crashing = altered(rcompat.lda, lambda *_: [][0])
+    result = parity.compare(crashing, "Species ~ Sepal.Width", data=iris[:1])
+    assert result.verdict == "DIFFERENT" and "Python crashes: IndexError" in result.first_divergence
+
+
+@pytest.mark.parametrize("kind", ["Rejection", "Rounding"])
+def test_a_random_state_is_where_both_start(kind):
+    with rcompat.seeded(7, kind):
+        rcompat.runif(700)
+        state = rcompat.get_random_seed()
+        expected = rcompat.sample(50)
+    np.testing.assert_array_equal(
+        parity.assert_parity(rcompat.sample, 50, state=state).fit, expected
+    )
