@@ -153,10 +153,17 @@ from .learners.neural._multinom_model import Multinom as Multinom
 from .learners.neural._multinom_model import MultinomSummary as MultinomSummary
 from .learners.prototypes._codebook import Codebook as Codebook
 from .learners.prototypes._codebook import lvqtest as lvqtest
+from .learners.prototypes._editing import condense as condense
+from .learners.prototypes._editing import multiedit as multiedit
+from .learners.prototypes._editing import reduce_nn as reduce_nn
 from .learners.prototypes._knn import KnnPrediction as KnnPrediction
 from .learners.prototypes._knn import knn as knn
 from .learners.prototypes._knn import knn1 as knn1
 from .learners.prototypes._knn import knn_cv as knn_cv
+from .learners.prototypes._knn3 import Knn3 as Knn3
+from .learners.prototypes._knn3 import Knnreg as Knnreg
+from .learners.prototypes._knn3 import knn3 as knn3
+from .learners.prototypes._knn3 import knnreg as knnreg
 from .learners.prototypes._lvq import lvq1 as lvq1
 from .learners.prototypes._lvq import lvq2 as lvq2
 from .learners.prototypes._lvq import lvq3 as lvq3

@@ -79,8 +79,42 @@ def nnet(
     target of 1 marks a class as possible) is set. With a formula, a factor of two levels sets
     ``entropy`` and one of more sets ``softmax``. Inputs are not scaled.
 
-    The weights start from ``Wts``, or uniformly between ``-rang`` and ``rang``; those that ``mask``
-    marks are fitted. ``decay`` is one penalty on their squares, or one for each weight.
+    Parameters
+    ----------
+    x, y
+        Numeric matrices of inputs and targets, or a formula and its data.
+    weights
+        A weight for each case.
+    size
+        The number of hidden units; it may be 0 with ``skip``.
+    Wts, rang
+        The starting weights; by default uniform between ``-rang`` and ``rang``.
+    mask
+        A flag for each weight: whether it is fitted.
+    linout, entropy, softmax, censored
+        The kind of output, as above.
+    skip
+        Whether the inputs also connect straight to the outputs.
+    decay
+        The penalty on the squared weights: one, or one for each.
+    maxit, abstol, reltol
+        The fit stops after so many iterations, below this criterion, or when the criterion
+        falls by less than this fraction.
+    Hess
+        Whether the model holds its ``Hessian``.
+    trace
+        Whether to print the progress.
+    MaxNWts
+        The most weights allowed.
+    formula, data, subset, na_action
+        The formula method, the rows to use (from 1, a mask or a condition) and what to do
+        with incomplete ones.
+    contrasts
+        The coding of factors, by name.
+
+    Returns
+    -------
+    Nnet
     """
     options = {"linout": linout, "entropy": entropy, "softmax": softmax, "censored": censored}
     options = {name: flag(value, name) for name, value in options.items()}

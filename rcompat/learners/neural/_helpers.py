@@ -20,14 +20,34 @@ from ._model import Nnet
 
 @r_function("nnet::class.ind")
 def class_ind(cl: Any) -> pd.DataFrame:
-    """R's ``class.ind``: a column of 0 and 1 for each class. The row of an NA is all 0."""
+    """R's ``class.ind``: a column of 0 and 1 for each class. The row of an NA is all 0.
+
+    Parameters
+    ----------
+    cl
+        A factor, or values to be made one.
+
+    Returns
+    -------
+    pandas.DataFrame
+    """
     classes = as_factor(cl, "cl")
     return pd.DataFrame(indicators(classes), index_of(cl), list(classes.levels.labels))
 
 
 @r_function("nnet::which.is.max")
 def which_is_max(x: Any) -> int:
-    """R's ``which.is.max``: the position of the maximum, from 1, with ties broken at random."""
+    """R's ``which.is.max``: the position of the maximum, from 1, with ties broken at random.
+
+    Parameters
+    ----------
+    x
+        Numbers, none of them missing.
+
+    Returns
+    -------
+    int
+    """
     values = numeric_vector(x, "x", finite=False)
     if len(values) == 0 or np.isnan(values).any():
         raise DataError("'x' must have at least one value, and none missing")
@@ -37,7 +57,22 @@ def which_is_max(x: Any) -> int:
 
 @r_function("nnet::nnetHess")
 def nnetHess(net: Nnet, x: Any, y: Any, weights: Any = None) -> Floats:
-    """R's ``nnetHess``: the second derivatives of a network's criterion, decay included."""
+    """R's ``nnetHess``: the second derivatives of a network's criterion, decay included.
+
+    Parameters
+    ----------
+    net
+        A fitted network.
+    x, y
+        Numeric matrices of inputs and targets.
+    weights
+        A weight for each case.
+
+    Returns
+    -------
+    numpy.ndarray
+        A row and a column for each of the network's weights.
+    """
     if not isinstance(net, Nnet):
         raise ArgumentError(f"'net' must be a fitted network, not {type(net).__name__}")
     inputs = numeric_matrix(x)

@@ -136,6 +136,18 @@ class Nnet(Model):
 
         After a formula, incomplete rows get NA. Among several classes, near ties are broken at
         random, so predicting moves the stream, as in R.
+
+        Parameters
+        ----------
+        newdata
+            The rows to predict; by default those of the fit.
+        type
+            "raw" or "class".
+
+        Returns
+        -------
+        numpy.ndarray, pandas.DataFrame or pandas.Series
+            A column for each output, as a frame if the outputs have names; or the classes.
         """
         type = match_option(type, ("raw", "class"), "type")
         if type == "class" and self._levels is None:
@@ -147,7 +159,12 @@ class Nnet(Model):
         return self._per_case(outputs, rows) if type == "raw" else self._classes(outputs, rows)
 
     def coef(self) -> pd.Series | pd.DataFrame:
-        """R's ``coef.nnet``: the weights, named ``source->destination``."""
+        """R's ``coef.nnet``: the weights, named ``source->destination``.
+
+        Returns
+        -------
+        pandas.Series
+        """
         inputs, hidden, outputs = self.n
         units = ["b", *(f"i{k + 1}" for k in range(inputs)), *(f"h{k + 1}" for k in range(hidden))]
         units += [f"o{k + 1}" for k in range(outputs)] if outputs > 1 else ["o"]
@@ -156,14 +173,24 @@ class Nnet(Model):
         return pd.Series(self._checked_weights(), names)
 
     def fitted(self) -> Floats | pd.DataFrame:
-        """R's ``fitted``, with NA for the rows that na.exclude dropped."""
+        """R's ``fitted``, with NA for the rows that na.exclude dropped.
+
+        Returns
+        -------
+        numpy.ndarray or pandas.DataFrame
+        """
         return self._per_case(self._fitted, self._fitted_rows)
 
     def _residuals_method(self) -> Floats | pd.DataFrame:
         return self._per_case(self._residuals, self._fitted_rows)
 
     def summary(self) -> Nnet:
-        """R's ``summary.nnet``: the same model, which prints its weights."""
+        """R's ``summary.nnet``: the same model, which prints its weights.
+
+        Returns
+        -------
+        NnetSummary
+        """
         return NnetSummary(**self._fields())
 
     def __str__(self) -> str:

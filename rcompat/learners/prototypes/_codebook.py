@@ -40,7 +40,18 @@ class Codebook(Model):
         return self._classes.series(self._index)
 
     def predict(self, newdata: Any) -> pd.Series:
-        """The class of the nearest code vector: `lvqtest`."""
+        """The class of the nearest code vector: `lvqtest`.
+
+        Parameters
+        ----------
+        newdata
+            The rows to classify, with the same columns in the same order. A vector is one
+            row.
+
+        Returns
+        -------
+        pandas.Series
+        """
         return lvqtest(self, newdata)
 
     def __str__(self) -> str:
@@ -72,7 +83,19 @@ def codebook_parts(codebk: Any) -> tuple[Matrix, Factor]:
 
 @r_function("class::lvqtest")
 def lvqtest(codebk: Codebook | Mapping[str, Any], test: Any) -> pd.Series:
-    """R's ``class::lvqtest``: each row of ``test`` gets the class of the nearest code vector."""
+    """R's ``class::lvqtest``: each row of ``test`` gets the class of the nearest code vector.
+
+    Parameters
+    ----------
+    codebk
+        A codebook, or a dict with ``x`` and ``cl``.
+    test
+        The rows to classify, with the same columns in the same order. A vector is one row.
+
+    Returns
+    -------
+    pandas.Series
+    """
     vectors, classes = codebook_parts(codebk)
     if len(classes) == 0:
         raise DataError("'codebk' has no code vectors")

@@ -31,12 +31,12 @@ def training_points(x: Any, name: str) -> Matrix:
     return matrix
 
 
-def query_points(test: Any, reference: Matrix, reference_name: str) -> Matrix:
+def query_points(test: Any, reference: Matrix, reference_name: str, name: str = "test") -> Matrix:
     """The rows to classify. As in R, a plain vector is one row."""
-    matrix = points(test, "test")
+    matrix = points(test, name)
     if _is_vector(test):
         matrix = Matrix(matrix.values.reshape(1, -1))
-    check_same_columns(matrix, "test", reference, reference_name)
+    check_same_columns(matrix, name, reference, reference_name)
     return matrix
 
 

@@ -1,7 +1,7 @@
 """Classification by nearest neighbours (Ripley 1996, chapter 6)."""
 
 from dataclasses import replace
-from typing import Any
+from typing import Any, Literal, overload
 
 import numpy as np
 import pandas as pd
@@ -16,7 +16,7 @@ from ...base._table import Matrix
 from ...base._types import Floats, Ints
 from ._inputs import class_labels, query_points, training_points
 from .kernels._blocks import to_blocks
-from .kernels._neighbours import MOST_NEIGHBOURS, vote_of_nearest, vote_of_neighbours
+from .kernels._neighbours import MOST_NEIGHBOURS, new_search, vote_of_nearest, vote_of_neighbours
 
 
 @result
@@ -30,6 +30,37 @@ class KnnPrediction:
         return repr(self.predicted.to_frame("predicted").assign(prob=self.prob))
 
 
+@overload
+def knn(
+    train: Any,
+    test: Any,
+    cl: Any,
+    k: int = 1,
+    l: int = 0,  # noqa: E741
+    prob: Literal[False] = False,
+    use_all: bool = True,
+) -> pd.Series: ...
+@overload
+def knn(
+    train: Any,
+    test: Any,
+    cl: Any,
+    k: int = 1,
+    l: int = 0,  # noqa: E741
+    *,
+    prob: Literal[True],
+    use_all: bool = True,
+) -> KnnPrediction: ...
+@overload
+def knn(
+    train: Any,
+    test: Any,
+    cl: Any,
+    k: int = 1,
+    l: int = 0,  # noqa: E741
+    prob: bool = False,
+    use_all: bool = True,
+) -> pd.Series | KnnPrediction: ...
 @r_function("class::knn")
 def knn(
     train: Any,
@@ -42,14 +73,63 @@ def knn(
 ) -> pd.Series | KnnPrediction:
     """R's ``class::knn``: each row of ``test`` gets the majority class of its ``k`` nearest rows.
 
-    A winner with fewer than ``l`` votes gives NA. With ``use_all``, every row that ties with the
-    k-th votes too. Tied votes are settled by the random stream.
+    Tied votes are settled by the random stream.
+
+    Parameters
+    ----------
+    train
+        A numeric matrix or table.
+    test
+        The rows to classify, with the same columns in the same order. A vector is one row.
+    cl
+        The class of each training row.
+    k
+        The number of neighbours.
+    l
+        The least vote for a decision; with less, the class is NA.
+    prob
+        Whether to add the winner's share of the vote.
+    use_all
+        Whether all rows that tie with the k-th vote, or only ``k`` that are drawn.
+
+    Returns
+    -------
+    pandas.Series or KnnPrediction
+        The classes or, with ``prob``, those and the shares.
     """
     known = training_points(train, "train")
     classes = class_labels(cl, "cl", known, "train")
     return _classify(known, query_points(test, known, "train"), classes, k, l, prob, use_all)
 
 
+@overload
+def knn_cv(
+    train: Any,
+    cl: Any,
+    k: int = 1,
+    l: int = 0,  # noqa: E741
+    prob: Literal[False] = False,
+    use_all: bool = True,
+) -> pd.Series: ...
+@overload
+def knn_cv(
+    train: Any,
+    cl: Any,
+    k: int = 1,
+    l: int = 0,  # noqa: E741
+    *,
+    prob: Literal[True],
+    use_all: bool = True,
+) -> KnnPrediction: ...
+@overload
+def knn_cv(
+    train: Any,
+    cl: Any,
+    k: int = 1,
+    l: int = 0,  # noqa: E741
+    prob: bool = False,
+    use_all: bool = True,
+) -> pd.Series | KnnPrediction: ...
 @r_function("class::knn.cv")
 def knn_cv(
     train: Any,
@@ -59,14 +139,49 @@ def knn_cv(
     prob: bool = False,
     use_all: bool = True,
 ) -> pd.Series | KnnPrediction:
-    """R's ``class::knn.cv``: `knn` of each training row on all the others."""
+    """R's ``class::knn.cv``: `knn` of each training row on all the others.
+
+    Parameters
+    ----------
+    train
+        A numeric matrix or table.
+    cl
+        The class of each training row.
+    k
+        The number of neighbours.
+    l
+        The least vote for a decision; with less, the class is NA.
+    prob
+        Whether to add the winner's share of the vote.
+    use_all
+        Whether all rows that tie with the k-th vote, or only ``k`` that are drawn.
+
+    Returns
+    -------
+    pandas.Series or KnnPrediction
+        The classes or, with ``prob``, those and the shares.
+    """
     known = training_points(train, "train")
     return _classify(known, None, class_labels(cl, "cl", known, "train"), k, l, prob, use_all)
 
 
 @r_function("class::knn1")
 def knn1(train: Any, test: Any, cl: Any) -> pd.Series:
-    """R's ``class::knn1``: each row of ``test`` gets the class of the nearest training row."""
+    """R's ``class::knn1``: each row of ``test`` gets the class of the nearest training row.
+
+    Parameters
+    ----------
+    train
+        A numeric matrix or table.
+    test
+        The rows to classify, with the same columns in the same order. A vector is one row.
+    cl
+        The class of each training row.
+
+    Returns
+    -------
+    pandas.Series
+    """
     known = training_points(train, "train")
     classes = class_labels(cl, "cl", known, "train")
     return nearest_class(known, query_points(test, known, "train"), classes)
@@ -84,26 +199,31 @@ def count_votes(
     k: int,
     quorum: int = 0,
     use_all: bool = True,
+    all_shares: Floats | None = None,
 ) -> tuple[Ints, Floats]:
     """Winning class codes and their vote shares. Without queries, each row is left out in turn."""
     leave_out = queries is None
-    k = _neighbour_count(k, len(known.values) - leave_out)
+    k = neighbour_count(k, len(known.values) - leave_out)
     rows = (queries or known).values
     winners, shares = np.empty(len(rows), np.int32), np.empty(len(rows))
     # R saves the stream only after the last row, so a failure must leave it untouched.
     state = stream().copy()
-    if not vote_of_neighbours(
-        state, known.values, classes.codes, rows, k, quorum, use_all, leave_out, winners, shares
-    ):
-        raise FitError(
-            f"too many ties in knn: as in R, 2k - 1 and the rows that tie with the k-th must "
-            f"each number at most {MOST_NEIGHBOURS}"
-        )
+    search = new_search(known.values, classes.codes, rows, k, leave_out)
+    all_shares = np.empty((len(rows), 0)) if all_shares is None else all_shares
+    if not vote_of_neighbours(state, search, quorum, use_all, winners, shares, all_shares):
+        raise too_many_ties()
     stream()[:] = state
     return winners, shares
 
 
-def _neighbour_count(k: int, available: int) -> int:
+def too_many_ties() -> FitError:
+    return FitError(
+        f"too many ties in knn: as in R, 2k - 1 and the rows that tie with the k-th must "
+        f"each number at most {MOST_NEIGHBOURS}"
+    )
+
+
+def neighbour_count(k: int, available: int) -> int:
     k = whole_number(k, "k", minimum=1, truncate=True)
     if available == 0:
         raise DataError("leaving one row out needs at least two rows")

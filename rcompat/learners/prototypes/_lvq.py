@@ -28,6 +28,22 @@ def lvqinit(x: Any, cl: Any, size: float | None = None, prior: Any = None, k: in
 
     Each class gets its share ``prior`` (by default its share of the data), among those of its rows
     that their ``k`` nearest neighbours classify correctly.
+
+    Parameters
+    ----------
+    x, cl
+        A numeric matrix or table, and the class of each row.
+    size
+        The number of code vectors; by default it follows from the numbers of classes and
+        columns.
+    prior
+        Shares that sum to 1: by label in a dict or Series, or in the order of the levels.
+    k
+        The number of neighbours that vote on a row.
+
+    Returns
+    -------
+    Codebook
     """
     rows = training_points(x, "x")
     column = as_column(cl, "cl")
@@ -78,6 +94,21 @@ def lvq1(
     """R's ``class::lvq1``: the nearest code moves towards a row of its class, away from others.
 
     There are ``niter`` steps, by default 100 for each code; the rate falls from ``alpha`` to 0.
+
+    Parameters
+    ----------
+    x, cl
+        A numeric matrix or table, and the class of each row.
+    codebk
+        The codebook to start from, or a dict with ``x`` and ``cl``.
+    niter
+        The number of steps, each for a random row.
+    alpha
+        The rate at the start.
+
+    Returns
+    -------
+    Codebook
     """
     return _train(LVQ1, x, cl, codebk, niter, alpha)
 
@@ -90,7 +121,23 @@ def olvq1(
     niter: int | None = None,
     alpha: float = 0.3,
 ) -> Codebook:
-    """R's ``class::olvq1``: `lvq1` with a rate for each code, and by default 40 steps for each."""
+    """R's ``class::olvq1``: `lvq1` with a rate for each code, and by default 40 steps for each.
+
+    Parameters
+    ----------
+    x, cl
+        A numeric matrix or table, and the class of each row.
+    codebk
+        The codebook to start from, or a dict with ``x`` and ``cl``.
+    niter
+        The number of steps, each for a random row.
+    alpha
+        The rate at the start.
+
+    Returns
+    -------
+    Codebook
+    """
     return _train(OLVQ1, x, cl, codebk, niter, alpha)
 
 
@@ -106,6 +153,23 @@ def lvq2(
     """R's ``class::lvq2`` (LVQ2.1): the two nearest codes move if just one has the row's class.
 
     The row must lie in a window of relative width ``win`` about the border between them.
+
+    Parameters
+    ----------
+    x, cl
+        A numeric matrix or table, and the class of each row.
+    codebk
+        The codebook to start from, or a dict with ``x`` and ``cl``.
+    niter
+        The number of steps, each for a random row.
+    alpha
+        The rate at the start.
+    win
+        The window's relative width.
+
+    Returns
+    -------
+    Codebook
     """
     return _train(LVQ2, x, cl, codebk, niter, alpha, win)
 
@@ -123,6 +187,25 @@ def lvq3(
     """R's ``class::lvq3``: `lvq2`, and two codes of the row's class both approach it.
 
     They do so at ``epsilon`` times the rate.
+
+    Parameters
+    ----------
+    x, cl
+        A numeric matrix or table, and the class of each row.
+    codebk
+        The codebook to start from, or a dict with ``x`` and ``cl``.
+    niter
+        The number of steps, each for a random row.
+    alpha
+        The rate at the start.
+    win
+        The window's relative width.
+    epsilon
+        The factor of the rate when both codes have the row's class.
+
+    Returns
+    -------
+    Codebook
     """
     return _train(LVQ3, x, cl, codebk, niter, alpha, win, epsilon)
 

@@ -30,7 +30,21 @@ class SOMGrid(Printed):
     topo: str
 
     def plot(self, type: str = "p", *, ax: Axes | None = None, **graphics: Any) -> Axes:
-        """R's ``plot.somgrid``: a circle for each unit, or with ``type="n"`` only the axes."""
+        """R's ``plot.somgrid``: a circle for each unit, or with ``type="n"`` only the axes.
+
+        Parameters
+        ----------
+        type
+            "p" or "n".
+        ax
+            The axes to draw on; by default those of a new figure.
+        **graphics
+            R's graphical arguments, such as ``main`` and ``col``.
+
+        Returns
+        -------
+        matplotlib.axes.Axes
+        """
         show_units = match_option(type, ("p", "n"), "type") == "p"
         return plot_grid(self, show_units, Style("plot", graphics), ax)
 
@@ -49,7 +63,19 @@ class SOMModel(Model):
     codes: Floats | pd.DataFrame
 
     def plot(self, *, ax: Axes | None = None, **graphics: Unpack[Graphics]) -> Axes:
-        """R's ``plot.SOM``: a star for each unit, with a ray for each column."""
+        """R's ``plot.SOM``: a star for each unit, with a ray for each column.
+
+        Parameters
+        ----------
+        ax
+            The axes to draw on; by default those of a new figure.
+        **graphics
+            R's graphical arguments, such as ``main`` and ``col``.
+
+        Returns
+        -------
+        matplotlib.axes.Axes
+        """
         return plot_map(self, Style("plot", graphics), ax)
 
     def __str__(self) -> str:
@@ -58,7 +84,19 @@ class SOMModel(Model):
 
 @r_function("class::somgrid")
 def somgrid(xdim: int = 8, ydim: int = 6, topo: str = "rectangular") -> SOMGrid:
-    """R's ``class::somgrid``: the units of a map, on a "rectangular" or "hexagonal" grid."""
+    """R's ``class::somgrid``: the units of a map, on a "rectangular" or "hexagonal" grid.
+
+    Parameters
+    ----------
+    xdim, ydim
+        The numbers of columns and of rows.
+    topo
+        "rectangular" or "hexagonal".
+
+    Returns
+    -------
+    SOMGrid
+    """
     xdim, ydim = whole_number(xdim, "xdim", minimum=1), whole_number(ydim, "ydim", minimum=1)
     topo = match_option(topo, ("rectangular", "hexagonal"), "topo")
     check_size("the grid", xdim, ydim, 16)

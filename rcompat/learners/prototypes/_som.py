@@ -36,6 +36,25 @@ def SOM(
 
     R's winner is always the first unit. That is the default here too, with a warning that
     ``winner="first"`` turns off. ``winner="nearest"`` is Kohonen's rule.
+
+    Parameters
+    ----------
+    data
+        A numeric matrix or table.
+    grid
+        The units, from `somgrid`; by default 8 by 6.
+    rlen
+        The number of steps of the default schedule.
+    alpha, radii
+        The rate and the radius of each step.
+    init
+        The starting codes, a row for each unit; by default random rows of ``data``.
+    winner
+        "first" or "nearest".
+
+    Returns
+    -------
+    SOMModel
     """
     rows = training_points(data, "data")
     grid, places = _checked_grid(grid)
@@ -62,6 +81,21 @@ def batchSOM(
 
     A pass assigns each row to its nearest unit. Each unit then becomes the mean of the rows
     assigned within that radius of it.
+
+    Parameters
+    ----------
+    data
+        A numeric matrix or table.
+    grid
+        The units, from `somgrid`; by default 8 by 6.
+    radii
+        The radius of each pass.
+    init
+        The starting codes, a row for each unit; by default random rows of ``data``.
+
+    Returns
+    -------
+    SOMModel
     """
     if radii is None:
         raise ArgumentError("'radii' is required: one radius for each pass")

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from ...base._arguments import flag, match_option, number, whole_number
 from ...base._call import r_function
@@ -44,7 +45,7 @@ def svm(
     coef0: float = 0,
     cost: float = 1,
     nu: float = 0.5,
-    class_weights: Mapping[Any, float] | str | None = None,
+    class_weights: Mapping[Any, float] | pd.Series | str | None = None,
     cachesize: float = 40,
     tolerance: float = 0.001,
     epsilon: float = 0.1,
@@ -60,10 +61,43 @@ def svm(
 ) -> SvmModel:
     """e1071's ``svm``: a support vector machine for classes, regression or novelty detection.
 
-    Give a formula and its data, or ``x`` (which may be a SciPy sparse matrix) and ``y``. By default
-    ``type`` follows from the response, and ``gamma`` is one over the number of columns.
-    ``class_weights`` maps levels to factors of ``cost``, or is "inverse". ``cachesize``, in
-    megabytes, bounds the kernel cache and never changes the result.
+    Parameters
+    ----------
+    x, y
+        A numeric matrix, which may be a SciPy sparse one, and its response; or a formula
+        and its data.
+    scale
+        Whether to standardise the columns: one flag, or one for each column (with a
+        formula, for each term).
+    type
+        "C-classification", "nu-classification", "one-classification", "eps-regression" or
+        "nu-regression". By default it follows from the response.
+    kernel
+        "linear", "polynomial", "radial" or "sigmoid".
+    degree, gamma, coef0
+        The kernel's parameters. ``gamma`` defaults to one over the number of columns.
+    cost, nu, epsilon
+        The price of a violated margin, the nu types' bound, and the width of regression's
+        tube.
+    class_weights
+        Factors of ``cost`` by level, or "inverse".
+    cachesize
+        The kernel cache's bound in megabytes. It never changes the result.
+    tolerance, shrinking
+        The solver's stopping rule, and whether it sets settled rows aside.
+    cross
+        The number of folds of a cross-validation, or 0.
+    probability
+        Whether to fit a probability model, which draws from the stream.
+    fitted
+        Whether the model has fitted values.
+    formula, data, subset, na_action
+        The formula method, the rows to use (from 1, a mask or a condition) and what to do
+        with incomplete ones.
+
+    Returns
+    -------
+    SvmModel
     """
     inputs = read_inputs(x, y, formula, data, subset, na_action)
     code = _type_code(type, inputs)

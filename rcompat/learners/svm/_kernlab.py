@@ -52,13 +52,35 @@ class KernelFunction(Printed):
 
 @r_function("kernlab::rbfdot")
 def rbfdot(sigma: float = 1) -> KernelFunction:
-    """kernlab's ``rbfdot``: exp(-sigma |a - b|^2)."""
+    """kernlab's ``rbfdot``: exp(-sigma |a - b|^2).
+
+    Parameters
+    ----------
+    sigma
+        The inverse width.
+
+    Returns
+    -------
+    KernelFunction
+    """
     return KernelFunction("rbfdot", {"sigma": number(sigma, "sigma", minimum=0)})
 
 
 @r_function("kernlab::polydot")
 def polydot(degree: int = 1, scale: float = 1, offset: float = 1) -> KernelFunction:
-    """kernlab's ``polydot``: (scale a . b + offset)^degree."""
+    """kernlab's ``polydot``: (scale a . b + offset)^degree.
+
+    Parameters
+    ----------
+    degree
+        A whole number.
+    scale, offset
+        The factor of the inner product, and what is added to it.
+
+    Returns
+    -------
+    KernelFunction
+    """
     kpar = {
         "degree": whole_number(degree, "degree"),
         "scale": number(scale, "scale"),
@@ -69,7 +91,12 @@ def polydot(degree: int = 1, scale: float = 1, offset: float = 1) -> KernelFunct
 
 @r_function("kernlab::vanilladot")
 def vanilladot() -> KernelFunction:
-    """kernlab's ``vanilladot``: a . b."""
+    """kernlab's ``vanilladot``: a . b.
+
+    Returns
+    -------
+    KernelFunction
+    """
     return KernelFunction("vanilladot", {})
 
 
@@ -93,6 +120,24 @@ def sigest(
     """kernlab's ``sigest``: a range for ``sigma``, from distances between random pairs of rows.
 
     After a formula, the second positional argument is the data.
+
+    Parameters
+    ----------
+    x
+        A numeric matrix, or a formula.
+    frac
+        The number of pairs, as a fraction of the rows.
+    scaled
+        Whether to standardise the columns first: one flag, or one for each.
+    na_action
+        What to do with incomplete rows.
+    formula, data
+        The formula method.
+
+    Returns
+    -------
+    pandas.Series
+        The inverses of the 90%, 50% and 10% quantiles of the squared distances.
     """
     if isinstance(x, str) and data is None and frac is not _DEFAULT_FRACTION:
         data, frac = frac, _DEFAULT_FRACTION

@@ -5,6 +5,7 @@ from itertools import combinations
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from ...base._arguments import flag, match_option, number, whole_number
 from ...base._call import r_function
@@ -58,7 +59,7 @@ def ksvm(
     nu: float = 0.2,
     epsilon: float = 0.1,
     prob_model: bool = False,
-    class_weights: Mapping[Any, float] | None = None,
+    class_weights: Mapping[Any, float] | pd.Series | None = None,
     cross: int = 0,
     fit: bool = True,
     cache: float = 40,
@@ -72,8 +73,41 @@ def ksvm(
 ) -> KsvmModel:
     """kernlab's ``ksvm``, for the types C-svc and eps-svr.
 
-    ``kernel`` is "rbfdot", "polydot" or "vanilladot", with its parameters in ``kpar``, or what the
-    function of that name returns. By default ``sigma`` comes from `sigest`, and so from the seed.
+    Parameters
+    ----------
+    x, y
+        A numeric matrix and its response, or a formula and its data.
+    scaled
+        Whether to standardise the columns: one flag, or one for each.
+    type
+        "C-svc" or "eps-svr". By default it follows from the response.
+    kernel
+        "rbfdot", "polydot" or "vanilladot", or what the function of that name returns.
+    kpar
+        The kernel's parameters. By default ``sigma`` comes from `sigest`, and so from the
+        seed.
+    C, epsilon
+        The price of a violated margin, and the width of regression's tube.
+    nu
+        Checked, but not used by these types.
+    prob_model
+        Whether to fit a probability model, on three random folds.
+    class_weights
+        A factor of ``C`` for every level, by label.
+    cross
+        The number of folds of a cross-validation, or 0.
+    fit
+        Whether the model has fitted values and a training error.
+    cache, tol, shrinking
+        The solver's cache in megabytes, its stopping rule, and whether it sets settled rows
+        aside.
+    formula, data, subset, na_action
+        The formula method, the rows to use (from 1, a mask or a condition) and what to do
+        with incomplete ones.
+
+    Returns
+    -------
+    KsvmModel
     """
     prob_model = flag(prob_model, "prob_model")
     if is_sparse(x):

@@ -178,9 +178,21 @@ class KsvmModel(MachineModel):
     def predict(
         self, newdata: Any = None, type: str = "response"
     ) -> pd.Series | pd.DataFrame | Floats | Ints | None:
-        """kernlab's ``predict``: a Series or, for a classifier's "decision" and "votes", an array.
+        """kernlab's ``predict``.
 
-        As in R, votes have a row for each class. Rows with an NA in a predictor are dropped.
+        Parameters
+        ----------
+        newdata
+            The rows to predict; those with an NA in a predictor are dropped. Without it,
+            the fitted values are returned.
+        type
+            "response" or, for a classifier, "probabilities", "votes" or "decision".
+
+        Returns
+        -------
+        pandas.Series, pandas.DataFrame or numpy.ndarray
+            A Series of responses, a frame with a column for each class that has rows, or an
+            array. As in R, votes have a row for each class.
         """
         type = match_option(type, ["response", "probabilities", "votes", "decision"], "type")
         if type == "probabilities" and self.prob_model[0] is None:

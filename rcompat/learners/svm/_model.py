@@ -192,6 +192,19 @@ class SvmModel(MachineModel):
 
         As in R, a row with an NA in any column of ``newdata`` is dropped, or padded under
         na.exclude. With ``probability``, the most probable class replaces the one with most votes.
+
+        Parameters
+        ----------
+        newdata
+            The rows to predict. Without it, the fitted values are returned.
+        decision_values, probability
+            Whether to add each pair's decision values, and each class's probability.
+        na_action
+            What to do with incomplete rows.
+
+        Returns
+        -------
+        pandas.Series or SvmPrediction
         """
         wants_decisions = flag(decision_values, "decision_values")
         wants_shares = flag(probability, "probability")
@@ -210,7 +223,13 @@ class SvmModel(MachineModel):
         )
 
     def coef(self) -> pd.Series:
-        """R's ``coef.svm``: the hyperplane of a linear machine, in scaled units."""
+        """R's ``coef.svm``: the hyperplane of a linear machine, in scaled units.
+
+        Returns
+        -------
+        pandas.Series
+            The intercept, then a coefficient for each column.
+        """
         if self.kernel != LINEAR or self.nclasses > 2:
             raise ArgumentError("coef() needs the linear kernel, and regression or two classes")
         normal = self._vectors.T @ self._machine().expansion.coefs[:, 0]
@@ -218,7 +237,12 @@ class SvmModel(MachineModel):
         return pd.Series(np.r_[-self.rho, normal], index=["(Intercept)", *names])
 
     def summary(self) -> SvmSummary:
-        """R's ``summary.svm``."""
+        """R's ``summary.svm``.
+
+        Returns
+        -------
+        SvmSummary
+        """
         return SvmSummary(self)
 
     def plot(
@@ -238,7 +262,28 @@ class SvmModel(MachineModel):
     ) -> Axes:
         """R's ``plot.svm``: the classes over two variables, given as ``"vertical ~ horizontal"``.
 
-        ``slice`` holds the other variables at given values; they default to 0, or the first level.
+        Parameters
+        ----------
+        data
+            The points to draw, usually those of the fit.
+        formula
+            The two axes; not needed with two predictors.
+        fill, grid
+            Whether to shade the classes' regions, and on how many points along each axis.
+        slice
+            The values of the other variables, which default to 0 or the first level.
+        symbolPalette, svSymbol, dataSymbol
+            The classes' colours, and the symbols of support vectors and of other points.
+        color_palette
+            The regions' colours, which ``col`` also sets.
+        ax
+            The axes to draw on; by default those of a new figure.
+        **graphics
+            R's graphical arguments, such as ``main`` and ``xlim``.
+
+        Returns
+        -------
+        matplotlib.axes.Axes
         """
         shades = graphics.get("col") if color_palette is None else color_palette
         look = Look(symbolPalette, shades, dataSymbol, svSymbol, Style("plot", graphics))

@@ -1,10 +1,11 @@
 """Compiled nearest-neighbour votes, with R's rules for ties and the draws that they cost."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
-from ....base._draws import unif_rand
+from ....base._draws import unif_index, unif_rand
 from ....base._types import Floats, Ints, State
 from ....jit._compile import inlined, inner, kernel
 from ....jit._interrupt import check_interrupt
@@ -198,52 +199,132 @@ def _draw_tied_voters(state: State, distances: Floats, voters: Ints, held: int, 
                 voters[place] = voters[rival]
 
 
+class Search(NamedTuple):
+    """Queries for their ``k`` nearest rows of ``train``, with the work space of `_screen`.
+
+    After a query, ``distances`` and ``voters`` list its neighbours, the latter by their ``tags``.
+    """
+
+    train: Floats
+    tags: Ints
+    queries: Floats
+    k: int
+    leave_out: bool
+    centre: Floats
+    norms: Floats
+    table: Singles
+    factors: Singles
+    scores: Singles
+    distances: Floats
+    voters: Ints
+
+
+def new_search(
+    train: Floats, tags: Ints, queries: Floats, k: int, leave_out: bool = False
+) -> Search:
+    width, blocks = train.shape[1], -(-len(train) // SINGLE_LANES)
+    return Search(
+        train,
+        tags,
+        queries,
+        k,
+        leave_out,
+        np.empty(width),
+        np.empty(BATCH),
+        np.empty((blocks, width + 1, SINGLE_LANES), np.float32),
+        np.empty((width + 1, BATCH), np.float32),
+        np.empty((BATCH, blocks * SINGLE_LANES), np.float32),
+        np.empty(MOST_NEIGHBOURS + 1),
+        np.empty(MOST_NEIGHBOURS + 1, np.int64),
+    )
+
+
+@inner
+def _begin(search: Search, extents: Floats) -> float:
+    """Fill in the table of scores' terms. Gives the scale that it has."""
+    fill_centre(search.train, search.centre)
+    scale = unit_scale(search.train, search.queries, search.centre, extents)
+    fill_table(search.train, search.centre, scale, search.table)
+    return scale
+
+
+@inner
+def _answer(search: Search, scale: float, query: int) -> int:
+    """The number of a query's neighbours, or 0 if R has no room. Queries must come in order."""
+    train, tags, queries, k, leave_out, centre, norms, table, factors, scores = search[:10]
+    if 2 * k - 1 > MOST_NEIGHBOURS:
+        return 0
+    member = query % BATCH
+    if member == 0:
+        check_interrupt()
+        fill_batch(queries, query, centre, scale, factors, norms)
+        fill_scores(table, factors, scores)
+    if leave_out:
+        scores[member, query] = math.inf
+    score_of = (scale * scale, norms[member])
+    return _find_neighbours(
+        train, tags, queries[query], scores[member], score_of, k, search.distances, search.voters
+    )
+
+
 @kernel
 def vote_of_neighbours(
     state: State,
-    train: Floats,
-    classes: Ints,
-    queries: Floats,
-    k: int,
+    search: Search,
     quorum: int,
     use_all: bool,
-    leave_out: bool,
     winners: Ints,
     shares: Floats,
+    all_shares: Floats,
 ) -> bool:
-    """Fill in each query's class (-1 for doubt) and its share of the vote. False: too many ties."""
-    if 2 * k - 1 > MOST_NEIGHBOURS:
-        return len(queries) == 0
-    width, blocks = train.shape[1], -(-len(train) // SINGLE_LANES)
-    centre, extents, norms = np.empty(width), np.empty(width), np.empty(BATCH)
-    table = np.empty((blocks, width + 1, SINGLE_LANES), np.float32)
-    factors = np.empty((width + 1, BATCH), np.float32)
-    scores = np.empty((BATCH, blocks * SINGLE_LANES), np.float32)
-    distances, voters = np.empty(MOST_NEIGHBOURS + 1), np.empty(MOST_NEIGHBOURS + 1, np.int64)
-    votes = np.empty(_class_count(classes), np.int64)
+    """Fill in each query's class (-1 for doubt) and its share of the vote. False: too many ties.
 
-    fill_centre(train, centre)
-    scale = unit_scale(train, queries, centre, extents)
-    fill_table(train, centre, scale, table)
-    for query in range(len(queries)):
-        member = query % BATCH
-        if member == 0:
-            check_interrupt()
-            fill_batch(queries, query, centre, scale, factors, norms)
-            fill_scores(table, factors, scores)
-        if leave_out:
-            scores[member, query] = math.inf
-        score_of = (scale * scale, norms[member])
-        held = _find_neighbours(
-            train, classes, queries[query], scores[member], score_of, k, distances, voters
-        )
+    The tags are the classes. ``all_shares`` gets the shares of as many classes as it has columns.
+    """
+    k, voters = search.k, search.voters
+    votes = np.empty(_class_count(search.tags), np.int64)
+    scale = _begin(search, np.empty(len(search.centre)))
+    for query in range(len(search.queries)):
+        held = _answer(search, scale, query)
         if held == 0:
             return False
         if not use_all:
-            _draw_tied_voters(state, distances, voters, held, k)
+            _draw_tied_voters(state, search.distances, voters, held, k)
             held = k
         _count(voters, held, votes)
         to_beat = quorum - 1 + held - k if quorum > 0 else 0
         winners[query], best = _elect(state, votes, -1, to_beat, quorum)
         shares[query] = best / held
+        for code in range(all_shares.shape[1]):
+            all_shares[query, code] = votes[code] / held
     return True
+
+
+@kernel
+def mean_of_neighbours(search: Search, response: Floats, means: Floats) -> bool:
+    """Fill in each query's mean, summed from the nearest on. The tags number the rows."""
+    scale = _begin(search, np.empty(len(search.centre)))
+    for query in range(len(search.queries)):
+        held, total = _answer(search, scale, query), 0.0
+        if held == 0:
+            return False
+        for neighbour in range(held):
+            total += response[search.voters[neighbour]]
+        means[query] = total / held
+    return True
+
+
+@kernel
+def draw_leaders(state: State, shares: Floats) -> Ints:
+    """Each row's largest column. Among several, one is drawn as by ``sample``."""
+    winners, leaders = np.empty(len(shares), np.int32), np.empty(shares.shape[1], np.int32)
+    for row in range(len(shares)):
+        best, count = -1.0, 0
+        for column in range(shares.shape[1]):
+            if shares[row, column] > best:
+                best, count = shares[row, column], 0
+            if shares[row, column] == best:
+                leaders[count] = column
+                count += 1
+        winners[row] = leaders[unif_index(state, count) if count > 1 else 0]
+    return winners
