@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import weakref
 from collections.abc import Mapping, Sequence
 from dataclasses import field, replace
 from functools import cached_property, lru_cache
@@ -11,8 +12,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from ._collation import sorted_labels
 from ._errors import DataError
-from ._labels import label, sorted_labels
+from ._labels import label
 from ._storage import record
 from ._types import Bools, Floats, Ints
 
@@ -221,13 +223,18 @@ def _column_of_objects(values: NDArray[np.object_], name: str) -> Column:
     return as_met.recode(Levels(tuple(sorted_labels(labels)), from_text=True))
 
 
+_read_categories: dict[tuple[int, bool], Factor] = {}
+
+
 def _factor_of_categorical(values: pd.Categorical) -> Factor:
     # Reading text categories costs more than a small fit. They are immutable, and slices of a frame
-    # share them, so the result is kept where pandas keeps what it has computed from them.
-    categories, key = values.categories, ("rcompat levels", bool(values.ordered))
-    if key not in categories._cache:
-        categories._cache[key] = factor_of(np.arange(len(categories)), categories.tolist(), key[1])
-    known = categories._cache[key]
+    # share them, so the result is kept for as long as they live.
+    categories = values.categories
+    key = id(categories), bool(values.ordered)
+    if (known := _read_categories.get(key)) is None:
+        known = factor_of(np.arange(len(categories)), categories.tolist(), key[1])
+        weakref.finalize(categories, _read_categories.pop, key, None)
+        _read_categories[key] = known
     if len(known.levels) == len(known):
         return Factor(values.codes.astype(np.int32), known.levels)
     return Factor(np.append(known.codes, np.int32(-1))[values.codes], known.levels)

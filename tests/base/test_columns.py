@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import rcompat as rc
-from rcompat.base._labels import label, sorted_labels
+from rcompat.base import label, sorted_labels
 from tests.parity.support import r_eval
 
 
@@ -112,3 +112,8 @@ def test_new_rows_scale_by_the_training_constants():
     code = "s <- scale(x[1:99, ]); scale(x, attr(s, 'scaled:center'), attr(s, 'scaled:scale'))"
     ours = rc.scale(x, *rc.scale_constants(x.iloc[:99]))
     np.testing.assert_array_equal(ours.to_numpy().ravel("F"), r_eval(code, x=x)["values"])
+
+
+def test_categories_that_reuse_an_address_are_read_afresh():
+    for number in range(200):
+        assert rc.factor(pd.Categorical([f"level {number}"])).tolist() == [f"level {number}"]
