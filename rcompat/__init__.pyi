@@ -53,6 +53,7 @@ from .base._vectors import scale_constants as scale_constants
 from .base._vectors import sd as sd
 from .base._vectors import var as var
 from .conversion._placeholder import RPlaceholder as RPlaceholder
+from .conversion._slimmed import MissingPart as MissingPart
 from .conversion._values import RList as RList
 from .formula._blas import set_blas as set_blas
 from .formula._contrasts import contr_helmert as contr_helmert
@@ -76,6 +77,8 @@ from .io._read_table import read_csv2 as read_csv2
 from .io._read_table import read_delim as read_delim
 from .io._read_table import read_delim2 as read_delim2
 from .io._read_table import read_table as read_table
+from .io._save_rds import save as save
+from .io._save_rds import saveRDS as saveRDS
 from .learners.adaboost._fit import adaboost as adaboost
 from .learners.adaboost._model import AdaBoost as AdaBoost
 from .learners.bagging._fit import bagging as bagging

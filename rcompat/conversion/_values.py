@@ -29,7 +29,7 @@ _PLAIN_CLASSES = frozenset(
     ("table", "ts", "poly", "basis", "Surv", "noquote", "glue", "impute", "avector", "units")
 ) | {"haven_labelled", "labelled_spss", "ITime", "yearmon", "yearqtr"}
 LIST_CLASSES = frozenset(("list", "AsIs", "listof", "vctrs_list_of", "vctrs_vctr"))
-_NA_INTEGER64 = -(2**63)
+NA_INTEGER64 = -(2**63)
 _SECONDS = {"secs": 1, "mins": 60, "hours": 3600, "days": 86400, "weeks": 604800}
 
 
@@ -135,7 +135,7 @@ def time_unit(vector: RObject) -> str | None:
 def _long_integers(vector: RObject) -> Any:
     """bit64 keeps each integer in the bits of a double."""
     values = vector.value.view(np.int64).copy()
-    missing = values == _NA_INTEGER64
+    missing = values == NA_INTEGER64
     return pd.arrays.IntegerArray(values, missing) if missing.any() else values
 
 

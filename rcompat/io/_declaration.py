@@ -2,4 +2,9 @@
 
 from ..declarations import Family
 
-FAMILY = Family("io", __package__, steps=(), unmarked=("base::readRDS", "base::load"))
+FAMILY = Family(
+    "io",
+    __package__,
+    steps=(),
+    unmarked=("base::readRDS", "base::load", "base::saveRDS", "base::save"),
+)

@@ -24,9 +24,10 @@ from ._build import (
     with_names,
 )
 from ._fields import NO_FIELDS, Fields, factor_of, levels_of
-from ._files import MAX_BYTES, SavedFile, read_file, serialize, unserialize
+from ._files import MAX_BYTES, PACKERS, SavedFile, read_file, serialize, unserialize, write_file
 from ._objects import (
     ATOMIC_KINDS,
+    MAX_NESTING,
     NA_INTEGER,
     NA_REAL,
     NULL,
@@ -45,11 +46,13 @@ from ._objects import (
 __all__ = [
     "ATOMIC_KINDS",
     "MAX_BYTES",
+    "MAX_NESTING",
     "NA_INTEGER",
     "NA_REAL",
     "NO_FIELDS",
     "NULL",
     "NUMERIC_KINDS",
+    "PACKERS",
     "Closure",
     "Environment",
     "Fields",
@@ -79,4 +82,5 @@ __all__ = [
     "unserialize",
     "with_attributes",
     "with_names",
+    "write_file",
 ]

@@ -110,3 +110,12 @@ def assert_answers_as_r(fit, folder, case):
                 atol=1e-10 * scale,
                 err_msg=f"{case} {question}",
             )
+
+
+def run_r_script(script, *arguments):
+    """The lines that it prints. A script fills R's workspace, so it gets a process of its own."""
+    from tests.parity.support import r_eval
+
+    code = 'system2(file.path(R.home("bin"), "Rscript"), shQuote(words), TRUE, TRUE)'
+    words = np.array([str(word) for word in (script, *arguments)], dtype=object)
+    return list(r_eval(code, words=words)["values"])

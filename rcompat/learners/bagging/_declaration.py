@@ -4,7 +4,13 @@ from ...declarations import ANY_RESPONSE, Family, Learner, ResultClass, predicti
 
 BAGGING = Learner(
     name="bagging",
-    result=ResultClass("Bagging", __package__, ("classbagg", "regbagg"), reader="read_bagging"),
+    result=ResultClass(
+        "Bagging",
+        __package__,
+        ("classbagg", "regbagg"),
+        reader="read_bagging",
+        writer="write_bagging",
+    ),
     responses=ANY_RESPONSE,
     predict_labels=predicting(),
     predict_probabilities=predicting(type="prob"),

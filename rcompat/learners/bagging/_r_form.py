@@ -10,12 +10,14 @@ from ...base._labels import sorted_labels
 from ...base._types import Floats
 from ...conversion._frames import data_frame
 from ...conversion._language import call_of
+from ...conversion._r_code import call_object
 from ...conversion._specs import SavedTerms
+from ...conversion._to_r import named_list, to_r
 from ...conversion._values import row_index
 from ...formula import all_rows
-from ...robject import Fields, RObject
+from ...robject import Fields, RObject, strings, with_attributes, with_names
 from ..tree._model import Rpart
-from ..tree._r_form import Labels, levels_of_tree, predictors_of, rpart_of
+from ..tree._r_form import Labels, levels_of_tree, predictors_of, rpart_of, write_rpart
 from ._model import Bagging
 from ._sampled import TrainingSet
 
@@ -75,3 +77,21 @@ def _training_set(model: Fields, y: Factor | Floats, tree: Rpart) -> TrainingSet
         )
     rows = all_rows(index)
     return TrainingSet(predictors, x, y, rows, np.flatnonzero(usable), tree.control, integers)
+
+
+def write_bagging(fit: Bagging) -> RObject:
+    has_classes = isinstance(fit._training.y, Factor)
+    member = {"class": with_names(strings("sclass" if has_classes else "sreg"), ["class"])}
+    fields = {
+        "y": fit.y.array,
+        "X": None if fit.X is None else fit.X.reset_index(drop=True),
+        "mtrees": [
+            with_attributes(to_r({"bindx": tree.bindx, "btree": write_rpart(tree.btree)}), member)
+            for tree in fit.mtrees
+        ],
+        "OOB": fit.OOB,
+        "comb": False,
+        "err": fit.err,
+        "call": call_object(fit.call, "bagging"),
+    }
+    return named_list(fields, "classbagg" if has_classes else "regbagg")

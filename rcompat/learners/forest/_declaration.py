@@ -5,7 +5,11 @@ from ...declarations import ANY_RESPONSE, Family, Learner, ResultClass, predicti
 RANDOM_FOREST = Learner(
     name="randomForest",
     result=ResultClass(
-        "RandomForest", __package__, ("randomForest", "randomForest.formula"), reader="read_forest"
+        "RandomForest",
+        __package__,
+        ("randomForest", "randomForest.formula"),
+        reader="read_forest",
+        writer="write_forest",
     ),
     responses=ANY_RESPONSE,
     takes_weights=True,

@@ -8,16 +8,26 @@ import numpy as np
 from ...base._columns import Levels
 from ...base._types import Floats, Ints
 from ...conversion._language import call_of
+from ...conversion._r_code import call_object
+from ...conversion._r_terms import by_row, na_action_object, row_labels, terms_object
 from ...conversion._specs import SavedTerms
+from ...conversion._to_r import is_default, labelled, labelled_like, named_list, to_r
 from ...conversion._values import fitted_rows
 from ...formula import Rows
-from ...robject import Fields, RObject, labels_of, levels_of
-from ._model import ForestTest, RandomForest
+from ...robject import NULL, Fields, RObject, labels_of, levels_of, strings, with_attributes
+from ._model import Assessed, ForestTest, RandomForest
 from ._predictors import Predictors
 from ._trees import Forest, Trees
 from .kernels._ranks import MOST_LEVELS
 
 _LEAF = -1
+_CLASSIFICATION_FIELDS = (
+    "ndbigtree nodestatus bestvar treemap nodepred xbestsplit pid cutoff ncat maxcat nrnodes ntree "
+    "nclass"
+)
+_REGRESSION_FIELDS = (
+    "ndbigtree nodestatus leftDaughter rightDaughter nodepred bestvar xbestsplit ncat nrnodes ntree"
+)
 
 
 def read_forest(saved: RObject) -> RandomForest:
@@ -170,3 +180,68 @@ def _forest(saved: Fields, predictors: Predictors, levels: Levels | None) -> For
         return Forest(trees, predictors, saved.numbers("pid", len(levels)), cutoff)
     filling = saved.numbers("nodepred", height, count).T[~used][:1].sum()
     return Forest(trees, predictors, _padding=((count, int(sizes.max()), float(filling)),))
+
+
+def write_forest(fit: RandomForest) -> RObject:
+    rows, spec = row_labels(fit._rows), fit._predictors.spec
+    fields = {
+        "call": call_object(fit.call, "randomForest"),
+        "type": fit.type,
+        **_assessed_fields(fit),
+        "oob.times": fit.oob_times,
+        "classes": None if fit.classes is None else strings(fit.classes),
+        "importance": labelled_like(fit.importance),
+        "importanceSD": labelled_like(fit.importanceSD),
+        "localImportance": labelled(fit._local_importance, fit._predictors.names, rows),
+        "proximity": labelled(fit._proximity, rows, rows),
+        "ntree": float(fit.ntree),
+        "mtry": float(fit.mtry),
+        "forest": NULL if fit.forest is None else _forest_object(fit.forest),
+        "coefs": to_r(fit.coefs) if fit.classes is None else None,
+        "y": by_row(fit.y, fit._rows),
+        "test": NULL if fit.test is None else _test_object(fit.test, rows),
+        "inbag": to_r(fit.inbag),
+    }
+    if spec is None:
+        if fit.classes is None and fit._predictors.unnamed and is_default(fit._rows.source):
+            fields |= {"predicted": fit._predicted, "y": to_r(fit._y)}
+        return named_list(fields, "randomForest")
+    fields["terms"] = terms_object(spec, intercept=False)
+    if dropped := na_action_object(fit._rows):
+        fields["na.action"] = dropped
+        for name in ("predicted", "y"):
+            if (values := to_r(fields[name])) is not NULL:
+                fields[name] = with_attributes(values, {"na.action": dropped})
+    return named_list(fields, "randomForest.formula", "randomForest")
+
+
+def _assessed_fields(part: Assessed) -> dict[str, Any]:
+    predicted = by_row(part.predicted, part._rows)
+    if part._levels is None:
+        return {"predicted": predicted, "mse": to_r(part.mse), "rsq": to_r(part.rsq)}
+    votes = labelled(part._votes, row_labels(part._rows), part._levels.labels)
+    errors = part.err_rate
+    return {
+        "predicted": predicted,
+        "err.rate": NULL if errors is None else labelled(errors, None, errors.columns),
+        "confusion": labelled_like(part.confusion),
+        "votes": with_attributes(votes, {"class": strings(["matrix", "array", "votes"])}),
+    }
+
+
+def _test_object(test: ForestTest, training_rows: list[str]) -> RObject:
+    rows = row_labels(test._rows)
+    proximity = labelled(test._proximity, rows, rows + training_rows)
+    return named_list(_assessed_fields(test) | {"proximity": proximity})
+
+
+def _forest_object(forest: Forest) -> RObject:
+    names = _REGRESSION_FIELDS if forest.cutoff is None else _CLASSIFICATION_FIELDS
+    known = forest.xlevels
+    labels = [
+        strings(x) if x else 0.0 for x in (known.values() if isinstance(known, dict) else known)
+    ]
+    return named_list(
+        {name: getattr(forest, name) for name in names.split()}
+        | {"xlevels": dict(zip(known, labels)) if isinstance(known, dict) else labels}
+    )

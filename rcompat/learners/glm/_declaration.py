@@ -4,7 +4,7 @@ from ...declarations import BINARY, REGRESSION, Family, Learner, ResultClass, pr
 
 GLM = Learner(
     name="glm",
-    result=ResultClass("Glm", __package__, ("glm",), reader="read_glm"),
+    result=ResultClass("Glm", __package__, ("glm",), reader="read_glm", writer="write_glm"),
     responses=(BINARY, REGRESSION),
     takes_weights=True,
     arguments_for={BINARY: {"family": "binomial"}, REGRESSION: {"family": "gaussian"}},

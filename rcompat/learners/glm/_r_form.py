@@ -8,10 +8,33 @@ from ...base._columns import LOGICAL, Column, Factor, as_column
 from ...base._errors import FormulaError, ReadError
 from ...base._types import Floats, Ints
 from ...conversion._language import argument_of, call_of, code_of
+from ...conversion._r_code import call_object, forwarder, tagged_call
+from ...conversion._r_terms import (
+    contrasts_object,
+    formula_of,
+    model_frame_object,
+    na_action_object,
+    row_labels,
+    terms_object,
+    xlevels_object,
+)
 from ...conversion._specs import check_columns, design_of
+from ...conversion._to_r import labelled, labelled_like, named_list
 from ...conversion._values import fitted_rows
 from ...formula import Block, DesignSpec, Frame, Rows, Value, canonical_text
-from ...robject import NULL, Fields, RObject, captured
+from ...robject import (
+    NULL,
+    Fields,
+    RObject,
+    call,
+    captured,
+    doubles,
+    environment,
+    integers,
+    strings,
+    symbol,
+    with_attributes,
+)
 from ._control import glm_control
 from ._family import _FAMILY_VARIANCES, _LINKS, _QUASI_VARIANCES, GlmFamily
 from ._fields import FormulaSource
@@ -164,3 +187,89 @@ def _columns(model: Fields, source: FormulaSource, solution: Solution, rows: Row
         found = _unrotated(model, triangle, solution.rank, solution.weights[used])
         matrix[solution.pivot[:, None], np.flatnonzero(used)] = found.T
     return matrix
+
+
+def write_glm(fit: Glm) -> RObject:
+    """A fit by `glm_fit` is, as in R, a list without a class."""
+    rows, solution, source = row_labels(fit._rows), fit._solution, fit._source
+    fields = {
+        "coefficients": labelled_like(fit.coefficients),
+        "residuals": labelled(solution.residuals, rows),
+        "fitted.values": labelled(solution.mu, rows),
+        "effects": labelled_like(fit.effects),
+        "R": labelled_like(fit.R),
+        "rank": fit.rank,
+        "qr": _qr_object(fit, rows),
+        "family": _family_object(fit.family),
+        "linear.predictors": labelled(solution.eta, rows),
+        "deviance": fit.deviance,
+        "aic": fit.aic,
+        "null.deviance": fit.null_deviance,
+        "iter": fit.iter,
+        "weights": labelled(solution.weights, rows),
+        "prior.weights": labelled(fit._prior, rows),
+        "df.residual": fit.df_residual,
+        "df.null": fit.df_null,
+        "y": None if fit.y is None else labelled(fit._y, rows),
+        "converged": fit.converged,
+        "boundary": fit.boundary,
+    }
+    if source is None:
+        return named_list(fields)
+    spec, terms = source.spec, terms_object(source.spec.frame)
+    fields |= {
+        "model": _model_object(source, terms, fit._rows),
+        "na.action": na_action_object(fit._rows),
+        "x": _matrix_object(fit, spec, rows) if source.shows_x else None,
+        "call": call_object(fit.call, "glm"),
+        "formula": formula_of(spec.frame),
+        "terms": terms,
+        "data": environment(),  # as after R's fit without a data frame
+        "offset": labelled(fit._offset, None),
+        "control": vars(fit.control) | {"maxit": float(fit.control.maxit)},
+        "method": fit.method,
+        "contrasts": contrasts_object(spec) or NULL,
+        "xlevels": xlevels_object(spec.frame),
+    }
+    return named_list(fields, "glm", "lm")
+
+
+def _qr_object(fit: Glm, rows: list[str]) -> RObject | None:
+    if (qr := fit.qr) is None:
+        return None
+    used = [name for name, weight in zip(rows, fit._solution.weights.tolist()) if weight > 0]
+    return named_list(vars(qr) | {"qr": labelled(qr.qr, used, qr.qr.columns)}, "qr")
+
+
+def _family_object(family: GlmFamily) -> RObject:
+    """Each function asks the session's own ``stats`` for the real one, and calls it."""
+    link, variables = strings(family.link), {}
+    if family._exponent is not None:
+        link = tagged_call("stats::power", [(None, symbol("lambda"))])
+        variables["lambda"] = doubles([family._exponent])
+    variance = [("variance", strings(family.varfun))] if family.varfun else []
+    original = tagged_call(f"stats::{family.family}", [("link", link), *variance])
+    fields: dict[str, object] = {"family": family.family, "link": family.link}
+    for name in ("linkfun", "linkinv", "variance", "dev.resids", "aic", "mu.eta"):
+        fields[name] = forwarder(original, name, variables)
+    # R evaluates this among glm.fit's variables. It does not depend on the link.
+    usual = tagged_call(f"stats::{family.family}", [*variance])
+    fields["initialize"] = call("eval", call("$", usual, symbol("initialize")))
+    simulates = family.family in ("binomial", "poisson", "Gamma", "inverse.gaussian")
+    for name in ("validmu", "valideta", *["simulate"] * simulates):
+        fields[name] = forwarder(original, name, variables)
+    return named_list(fields | {"varfun": family.varfun, "dispersion": family.dispersion}, "family")
+
+
+def _model_object(source: FormulaSource, terms: RObject, rows: Rows) -> RObject | None:
+    if source.variables is None:
+        return None
+    response, columns, extras = source.variables
+    assert response is not None
+    variables = {source.spec.terms.names[0]: response, **columns}
+    return model_frame_object(variables | {f"({k})": x for k, x in extras.items()}, terms, rows)
+
+
+def _matrix_object(fit: Glm, spec: DesignSpec, rows: list[str]) -> RObject:
+    described = {"assign": integers(spec.assign), "contrasts": contrasts_object(spec) or NULL}
+    return with_attributes(labelled(fit._columns.T, rows, fit._names), described)

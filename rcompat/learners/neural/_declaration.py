@@ -25,7 +25,9 @@ def _multinom_probabilities(model: Any, newdata: Any) -> Any:
 
 NNET = Learner(
     name="nnet",
-    result=ResultClass("Nnet", __package__, ("nnet", "nnet.formula"), reader="read_nnet"),
+    result=ResultClass(
+        "Nnet", __package__, ("nnet", "nnet.formula"), reader="read_nnet", writer="write_nnet"
+    ),
     responses=ANY_RESPONSE,
     takes_weights=True,
     needs_scaling=True,
@@ -37,7 +39,9 @@ NNET = Learner(
 )
 MULTINOM = Learner(
     name="multinom",
-    result=ResultClass("Multinom", __package__, ("multinom",), reader="read_multinom"),
+    result=ResultClass(
+        "Multinom", __package__, ("multinom",), reader="read_multinom", writer="write_multinom"
+    ),
     responses=CLASSES,
     takes_weights=True,
     needs_scaling=True,

@@ -7,9 +7,19 @@ import numpy as np
 from ...base._columns import Levels
 from ...base._table import Matrix
 from ...conversion._language import argument_of, call_of
+from ...conversion._r_code import call_object
+from ...conversion._r_terms import (
+    contrasts_object,
+    matrix_row_labels,
+    na_action_object,
+    row_labels,
+    terms_object,
+    xlevels_object,
+)
 from ...conversion._specs import SavedTerms, check_columns, design_of
+from ...conversion._to_r import labelled, labelled_like, named_list
 from ...conversion._values import fitted_rows
-from ...robject import NO_FIELDS, NULL, Fields, RObject, levels_of
+from ...robject import NO_FIELDS, NULL, Fields, RObject, doubles, levels_of, strings
 from ._fit import _implied_levels
 from ._model import Nnet
 from ._multinom_model import Multinom
@@ -95,3 +105,69 @@ def _classes(model: Fields, outputs: int) -> Levels:
     numbers = tuple(range(1, model["lab"].length + 1))
     model.check(len(numbers) == outputs, "lab")
     return Levels(tuple(map(str, numbers)), values=numbers)
+
+
+def write_nnet(fit: Nnet) -> RObject:
+    design = fit._design
+    response = design and design.frame.levels.get(design.terms.names[0])
+    fields = _network_fields(fit) | {
+        "lev": strings(fit.lev or ()) if response and response.kind != "logical" else None,
+        "call": call_object(fit.call, "nnet"),
+        "Hessian": fit._hessian,
+    }
+    if design is None:
+        return named_list(fields, "nnet")
+    fields |= {"terms": terms_object(design.frame), "coefnames": strings(design.names)}
+    return named_list(fields | _coding_fields(fit), "nnet.formula", "nnet")
+
+
+def write_multinom(fit: Multinom) -> RObject:
+    assert fit._design is not None
+    has_outputs = fit.n[2] > 1
+    rows = row_labels(fit._fitted_rows)
+    fields = _network_fields(fit) | {
+        "lev": fit.lev and strings(fit.lev),
+        "call": call_object(fit.call, "multinom"),
+        "terms": terms_object(fit._design.frame),
+        "weights": labelled(fit.weights.reshape(-1, 1), rows, None) if has_outputs else fit.weights,
+        "deviance": fit.deviance,
+        "rank": fit.rank,
+        "lab": fit.lab and np.array(fit.lab),
+        "coefnames": strings(fit.coefnames),
+        "vcoefnames": strings(fit.vcoefnames),
+        **_coding_fields(fit),
+        "edf": float(fit.edf),
+        "AIC": fit.AIC,
+        "Hessian": None if fit.Hessian is None else labelled_like(fit.Hessian),
+    }
+    return named_list(fields, "multinom", "nnet")
+
+
+def _network_fields(fit: Nnet) -> dict[str, Any]:
+    labels = matrix_row_labels if fit._design is None else row_labels
+    names = labels(fit._fitted_rows), fit._output_names
+    return {
+        "n": doubles(fit.n),
+        "nunits": fit.nunits,
+        "nconn": doubles(fit.nconn),
+        "conn": doubles(fit.conn),
+        "nsunits": float(fit.nsunits),
+        "decay": doubles(fit.decay),
+        "entropy": fit.entropy,
+        "softmax": fit.softmax,
+        "censored": fit.censored,
+        "value": fit.value,
+        "wts": fit._checked_weights(),
+        "convergence": fit.convergence,
+        "fitted.values": labelled(fit._fitted, *names),
+        "residuals": labelled(fit._residuals, *names),
+    }
+
+
+def _coding_fields(fit: Nnet) -> dict[str, Any]:
+    assert fit._design is not None
+    return {
+        "na.action": na_action_object(fit._rows),
+        "contrasts": contrasts_object(fit._design),
+        "xlevels": xlevels_object(fit._design.frame),
+    }

@@ -19,7 +19,13 @@ def _keep_arguments(train: Any, cl: Any, **given: Any) -> dict[str, Any]:
 LVQ = Learner(
     name="lvq",
     function_name="lvq1",
-    result=ResultClass("Codebook", __package__, r_fields=("x", "cl"), reader="read_codebook"),
+    result=ResultClass(
+        "Codebook",
+        __package__,
+        r_fields=("x", "cl"),
+        reader="read_codebook",
+        writer="write_codebook",
+    ),
     responses=CLASSES,
     takes_formula=False,
     needs_scaling=True,

@@ -4,7 +4,9 @@ from ...declarations import ANY_RESPONSE, Family, Learner, ResultClass, predicti
 
 SVM = Learner(
     name="svm",
-    result=ResultClass("SvmModel", __package__, ("svm", "svm.formula"), reader="read_svm"),
+    result=ResultClass(
+        "SvmModel", __package__, ("svm", "svm.formula"), reader="read_svm", writer="write_svm"
+    ),
     responses=ANY_RESPONSE,
     for_probabilities={"probability": True},
     predict_labels=predicting(),

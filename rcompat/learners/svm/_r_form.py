@@ -7,12 +7,31 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ...base._errors import ReadError
+from ...base._errors import ArgumentError, ReadError
 from ...conversion._language import call_of
+from ...conversion._r_code import call_object
+from ...conversion._r_terms import (
+    by_row,
+    has_default_contrasts,
+    na_action_object,
+    row_labels,
+    terms_object,
+    xlevels_object,
+)
 from ...conversion._specs import SavedTerms, bare_name, check_columns
+from ...conversion._to_r import labelled, named_list, to_r
 from ...conversion._values import fitted_rows
 from ...formula import DesignSpec, all_rows
-from ...robject import NO_FIELDS, Fields, RObject, levels_of
+from ...robject import (
+    NO_FIELDS,
+    NULL,
+    Fields,
+    RObject,
+    integers,
+    levels_of,
+    strings,
+    with_attributes,
+)
 from ._fitted import FittedRows
 from ._inputs import Columns, SvmScaling
 from ._machine import NU_REGRESSION, ONE_CLASS
@@ -162,3 +181,71 @@ def _guessed_levels(saved: SavedTerms, names: Sequence[str]) -> dict[str, Sequen
         found[name] = [*[""] * (not is_first), *ends]
         is_first = False
     return found
+
+
+def write_svm(fit: SvmModel) -> RObject:
+    rows, design = fit._rows, fit._columns.design
+    if design is not None and not has_default_contrasts(design):
+        raise ArgumentError(
+            "R's svm keeps no contrasts, so there this model would miscode its rows"
+        )
+    settings = ("type", "kernel", "cost", "degree", "gamma", "coef0", "nu", "epsilon")
+    fields: dict[str, Any] = {
+        "call": call_object(fit.call, "svm"),
+        **{name: float(getattr(fit, name)) for name in settings},
+        "sparse": fit.sparse,
+        "scaled": fit.scaled,
+        "x.scale": _scaling_object(fit.x_scale),
+        "y.scale": _scaling_object(fit.y_scale),
+        "nclasses": fit.nclasses,
+        "levels": to_r(None if fit.levels is None else np.array(fit.levels)),
+        "tot.nSV": fit.tot_nSV,
+        "nSV": fit.nSV,
+        "labels": fit.labels,
+        "SV": _vectors_object(fit),
+        "index": fit.index,
+        "rho": fit.rho,
+        "compprob": fit.compprob,
+        **{name: to_r(getattr(fit, name)) for name in ("probA", "probB", "sigma", "coefs")},
+        "na.action": na_action_object(rows) or NULL,
+        "xlevels": xlevels_object(design.frame) if design else NULL,
+        "accuracies": fit.accuracies,
+        "tot.accuracy": fit.tot_accuracy,
+        "MSE": fit.MSE,
+        "tot.MSE": fit.tot_MSE,
+        "scorrcoeff": fit.scorrcoeff,
+    }
+    if fit._fitted is not None:
+        decisions, fitted = fit.decision_values, fit._fitted.rows
+        fields["fitted"] = by_row(fit.fitted, fitted)
+        if decisions is not None:
+            fields["decision.values"] = labelled(decisions, row_labels(fitted), decisions.columns)
+        if fit.residuals is not None:
+            fields["residuals"] = by_row(fit.residuals, fitted)
+        elif fit.type == ONE_CLASS:
+            fields["residuals"] = np.empty(0)
+    if design is None:
+        return named_list(fields, "svm")
+    fields["terms"] = terms_object(design.frame, intercept=False)
+    return named_list(fields, "svm.formula", "svm")
+
+
+def _scaling_object(scaling: SvmScaling | None) -> RObject:
+    if scaling is None:
+        return NULL
+    return to_r({"scaled:center": scaling.scaled_center, "scaled:scale": scaling.scaled_scale})
+
+
+def _vectors_object(fit: SvmModel) -> RObject:
+    if not fit.sparse:
+        rows = np.array(row_labels(fit._rows), dtype=object)[fit.index - 1]
+        return labelled(fit._vectors, rows, fit._columns.names)
+    vectors: Any = fit._vectors
+    slots = {
+        "ra": to_r(vectors.data),
+        "ja": integers(vectors.indices + 1),
+        "ia": integers(vectors.indptr + 1),
+        "dimension": integers(vectors.shape),
+        "class": with_attributes(strings("matrix.csr"), {"package": strings("SparseM")}),
+    }
+    return RObject("S4", None, slots)

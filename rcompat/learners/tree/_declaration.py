@@ -4,7 +4,7 @@ from ...declarations import ANY_RESPONSE, Family, Learner, ResultClass, predicti
 
 RPART = Learner(
     name="rpart",
-    result=ResultClass("Rpart", __package__, ("rpart",), reader="read_rpart"),
+    result=ResultClass("Rpart", __package__, ("rpart",), reader="read_rpart", writer="write_rpart"),
     responses=ANY_RESPONSE,
     takes_missing=True,
     takes_weights=True,

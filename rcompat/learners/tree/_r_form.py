@@ -1,18 +1,40 @@
 """Saved ``rpart`` objects."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import asdict
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from ...base._columns import Factor, Levels
 from ...base._types import Floats, Ints
 from ...conversion._frames import data_frame, row_names
 from ...conversion._language import call_of
+from ...conversion._r_code import call_object, forwarder, tagged_call
+from ...conversion._r_terms import (
+    by_row,
+    na_action_object,
+    row_labels,
+    terms_object,
+    xlevels_object,
+)
 from ...conversion._specs import SavedTerms
+from ...conversion._to_r import labelled, labelled_like, named_list, to_r
 from ...conversion._values import fitted_rows
 from ...formula import DesignSpec
-from ...robject import Fields, RObject, factor_of, levels_of, require
+from ...robject import (
+    NULL,
+    Fields,
+    RObject,
+    doubles,
+    factor_of,
+    integers,
+    levels_of,
+    require,
+    strings,
+    with_attributes,
+)
 from ._control import SETTINGS, rpart_control
 from ._methods import RpartClassParms
 from ._model import Rpart
@@ -198,3 +220,60 @@ def _level_columns(predictors: Predictors, variable: int, own: Labels, width: in
     require(fits, f"a split on {name} does not match its levels")
     column_of = {label: column for column, label in enumerate(own[name])}
     return np.array([column_of.get(label, width) for label in labels])
+
+
+def write_rpart(fit: Rpart) -> RObject:
+    spec, rows, table, y = fit._predictors.spec.frame, fit._rows, fit.cptable, fit.y
+    settings = asdict(fit.control)
+    fields = {
+        "frame": _frame_object(fit),
+        "where": by_row(fit.where, rows),
+        "call": call_object(fit.call, "rpart"),
+        "terms": terms_object(spec),
+        "cptable": labelled_like(table),
+        "method": fit.method,
+        "parms": to_r(vars(fit._parms) if fit.method == "class" else fit.parms),
+        "control": {k: np.asarray(x) if np.ndim(x) else x for k, x in settings.items()},
+        "functions": _functions_object(fit.method),
+        "numresp": fit.numresp,
+        "splits": None if fit.splits is None else labelled_like(fit.splits),
+        "csplit": fit.csplit,
+        "variable.importance": fit.variable_importance,
+        "y": by_row(y, rows) if isinstance(y, pd.Series) else y,
+        "x": None if fit.x is None else labelled(fit.x, row_labels(rows), fit._predictors.names),
+        "wt": fit.wt,
+        "ordered": fit.ordered,
+        "na.action": _na_action_object(fit),
+    }
+    levels = {
+        "xlevels": xlevels_object(spec),
+        "ylevels": NULL if fit.ylevels is None else strings(fit.ylevels),
+    }
+    return with_attributes(named_list(fields, "rpart"), levels)
+
+
+def _frame_object(fit: Rpart) -> RObject:
+    table, tree = fit.frame, fit._tree
+    columns = {name: to_r(table[name].array) for name in table if not name.startswith("yval2")}
+    if tree.details.size:
+        responses = np.column_stack([tree.nodes["value"], tree.details])
+        names = [""] * tree.details.shape[1] + ["nodeprob"]
+        is_class = fit.method == "class"
+        columns["yval2"] = labelled(responses, None, names) if is_class else doubles(responses)
+    return with_attributes(named_list(columns, "data.frame"), {"row.names": integers(table.index)})
+
+
+def _functions_object(method: str) -> RObject:
+    """rpart makes the functions that print a node while it sets up a method, here for two rows."""
+    ones, kind = doubles([1, 1]), "poisson" if method == "exp" else method
+    arguments = [("y", doubles([1, 2])), ("offset", NULL), ("wt", ones)]
+    original = tagged_call(f"rpart:::rpart.{kind}", [*arguments])
+    names = ("summary", "print", "text") if method == "class" else ("summary", "text")
+    return named_list({name: forwarder(original, name) for name in names})
+
+
+def _na_action_object(fit: Rpart) -> RObject | None:
+    dropped = na_action_object(fit._rows)
+    if dropped is None or fit._rows.pads:
+        return dropped
+    return with_attributes(dropped, {"class": strings(["na.rpart", "omit"])})
