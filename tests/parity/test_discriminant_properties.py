@@ -3,11 +3,13 @@ import io
 import warnings
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from rcompat import RCompatError, lda, model_matrix
+from rcompat import RCompatError, lda, model_matrix, qda
+from tests.parity.arrivals import ByClass
 from tests.parity.strategies import ALL_KINDS, formulas, frames, seeds
 from tests.parity.support import assert_agrees
 
@@ -63,9 +65,35 @@ def test_lda(data):
     if method == "t":
         arguments["nu"] = data.draw(st.sampled_from([2.5, 5, 30]))
         assume(not t_scatter_collapses(formula, frame, arguments["nu"]))
+    assert_agrees(lda, formula, frame, seed=data.draw(seeds), **arguments | prior(data, frame))
+
+
+def prior(data, frame):
     if data.draw(st.booleans()):
-        shares = np.random.default_rng(data.draw(seeds)).uniform(
-            0.1, 1, len(frame.y.cat.categories)
+        return {}
+    shares = np.random.default_rng(data.draw(seeds)).uniform(0.1, 1, len(frame.y.cat.categories))
+    return {"prior": ByClass(shares / shares.sum(), frame.y)}
+
+
+@given(st.data())
+def test_qda(data):
+    method, cv = data.draw(st.sampled_from(FITS))
+    # Every group needs full rank, so the groups are large. x1 decides them, so it is no factor.
+    kinds = ("normal", "skewed", "tied")
+    response = data.draw(st.sampled_from(["binary", "classes"]))
+    frame = data.draw(frames(response, kinds, min_rows=120, max_rows=200))
+    if method != "t" and data.draw(st.booleans()):
+        texts = np.random.default_rng(data.draw(seeds)).choice(["b", "A", "a"], len(frame))
+        frame.insert(
+            1, "site", pd.Series(texts).astype(data.draw(st.sampled_from([str, "category"])))
         )
-        arguments["prior"] = shares / shares.sum()
-    assert_agrees(lda, formula, frame, seed=data.draw(seeds), **arguments)
+    formula = data.draw(formulas(frame))
+    if method == "t":  # R's fails on a single variable
+        frame["extra"] = np.random.default_rng(data.draw(seeds)).normal(size=len(frame))
+        formula += " + extra"
+    groups = (rows for _, rows in frame.groupby("y", observed=True))
+    assume(not cv or not any(rests_on_rounding_error(formula, rows, method, cv) for rows in groups))
+    arguments = {"method": method, "CV": cv} | prior(data, frame)
+    if method == "t":
+        arguments["nu"] = data.draw(st.sampled_from([2.5, 5, 30]))
+    assert_agrees(qda, formula, frame, seed=data.draw(seeds), **arguments)

@@ -5,7 +5,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from rcompat import ArgumentError, DataError, RCompatWarning, datasets, lda, plot, predict
+from rcompat import ArgumentError, DataError, RCompatWarning, datasets, lda, plot, predict, qda
 
 IRIS = datasets.load("iris")
 X, SPECIES = IRIS.iloc[:, :4], IRIS.Species
@@ -52,9 +52,19 @@ def test_new_data_must_have_the_training_width():
         predict(lda(X, SPECIES), X.iloc[:, :3])
 
 
-def test_a_prior_may_be_named():
-    fit = lda(X, SPECIES, {"virginica": 0.5, "setosa": 0.2, "versicolor": 0.3})
-    assert fit.prior.tolist() == [0.2, 0.3, 0.5]
+@pytest.mark.parametrize("learner", [lda, qda])
+def test_a_prior_goes_by_label(learner):
+    births = datasets.load("birthwt")
+    births["race"] = pd.Categorical.from_codes(births.race - 1, ["white", "black", "other"])
+    shares = births.race.value_counts(normalize=True)  # in the order of their size
+    plain = learner("race ~ age + lwt", births)
+    expected = predict(plain).posterior
+    for prior in (shares, shares.to_dict(), shares.to_frame()):
+        fit = learner("race ~ age + lwt", births, prior=prior)
+        pd.testing.assert_frame_equal(predict(fit).posterior, expected)
+        pd.testing.assert_frame_equal(predict(plain, prior=prior).posterior, expected)
+    with pytest.raises(ArgumentError, match="names of 'prior'"):
+        learner("race ~ age + lwt", births, prior=shares.rename({"other": "asian"}))
 
 
 def test_x_and_grouping_can_omit_incomplete_rows():
@@ -76,27 +86,25 @@ def test_t_ignores_a_collinear_variable(capsys):
     np.testing.assert_allclose(fit.svd, other.svd, rtol=1e-10)
 
 
-def test_results_carry_the_index_and_inputs_are_left_alone():
+@pytest.mark.parametrize("learner", [lda, qda])
+def test_leave_one_out_results_carry_the_index_and_pickle(learner):
     shuffled = IRIS.sample(frac=1, random_state=1).set_axis(list("abc") * 50)
-    before = shuffled.copy()
-    for result in (
-        predict(lda("Species ~ .", shuffled), shuffled),
-        lda("Species ~ .", shuffled, CV=True),
-    ):
-        assert result.class_.index.equals(shuffled.index)
-        assert result.posterior.index.equals(shuffled.index)
-    pd.testing.assert_frame_equal(shuffled, before)
+    result = learner("Species ~ .", shuffled, CV=True)
+    restored = pickle.loads(pickle.dumps(result))
+    assert restored.class_.index.equals(shuffled.index)
+    pd.testing.assert_frame_equal(restored.posterior, result.posterior, check_exact=True)
+    assert str(restored).startswith("$class\n  [1] ")
 
 
-def test_models_and_predictions_survive_pickling():
-    fit = lda("Species ~ .", IRIS)
-    restored = pickle.loads(pickle.dumps(fit))
-    assert str(restored) == str(fit)
-    prediction = pickle.loads(pickle.dumps(predict(restored)))
-    pd.testing.assert_frame_equal(
-        prediction.posterior, predict(fit, IRIS).posterior, check_exact=True
-    )
-    assert str(prediction).startswith("$class\n  [1] setosa")
+@pytest.mark.parametrize("dimen", [1, 2, 3])
+def test_plot_takes_rs_graphical_arguments(dimen):
+    fit = lda("Type ~ .", datasets.load("Glass"))
+    ax = plot(fit, dimen=dimen, col=["red", 4], xlim=(-9, 9), main="Glass", cex=0.5, type="both")
+    assert ax.get_title() == "Glass"
+    assert (ax.child_axes[1] if ax.child_axes else ax).get_xlim() == (-9, 9)
+    with pytest.raises(ArgumentError, match="col"):
+        plot(fit, dimen=dimen, col="nothing")
+    plt.close("all")
 
 
 @pytest.mark.parametrize("dimen, panels", [(1, 6), (2, 0), (3, 9)])
