@@ -32,7 +32,9 @@ def families() -> list[Family]:
 
 
 def learners() -> list[Learner]:
-    return [learner for family in families() for learner in family.learners]
+    """Those of the families in ``rcompat/learners``; the other layers need not be imported."""
+    homes = (home for home in _homes() if home.startswith("rcompat.learners."))
+    return [learner for home in homes for learner in _family_in(home).learners]
 
 
 def classes() -> list[ResultClass]:

@@ -161,7 +161,10 @@ class Learner:
 
     def probabilities(self, model: Any, newdata: Any, levels: Sequence[str]) -> pd.DataFrame:
         """A column for each of ``levels``, in their order; 0 for a class that the fit lacks."""
-        table = pd.DataFrame(self._ask(self.predict_probabilities, "probabilities")(model, newdata))
+        predicted = self._ask(self.predict_probabilities, "probabilities")(model, newdata)
+        table = pd.DataFrame(predicted)
+        if isinstance(predicted, np.ndarray) and isinstance(newdata, pd.DataFrame):
+            table.index = newdata.index
         if table.shape[1] == 1:
             second = table.iloc[:, 0].to_numpy()
             # multinom drops an empty class, and keeps the two that are left.
