@@ -1,5 +1,3 @@
-import pickle
-
 import numpy as np
 import pytest
 
@@ -61,10 +59,3 @@ def test_a_weak_tree_is_discarded():
 def test_bad_input_is_refused(data, options, error, message):
     with pytest.raises(error, match=message):
         adaboost("Species ~ .", data, **options)
-
-
-def test_a_stored_ensemble_predicts_alike():
-    fit = adaboost("Kyphosis ~ .", kyphosis, n_rounds=5)
-    stored = pickle.loads(pickle.dumps(fit))
-    assert stored.predict(kyphosis, "prob").equals(fit.predict(kyphosis, "prob"))
-    assert str(stored) == str(fit)

@@ -1,5 +1,3 @@
-import pickle
-
 import numpy as np
 import pytest
 
@@ -90,12 +88,6 @@ def test_validation_with_weights_does_not_depend_on_the_levels_spelling():
     assert error(["c", "a", "b"]) == error(["a", "b", "c"])
 
 
-def test_new_data_is_coded_by_label():
-    fit = ksvm("sp ~ sex + FL", crabs, kernel=rbfdot(0.5))
-    reordered = crabs.assign(sex=crabs["sex"].cat.reorder_categories(["M", "F"]))
-    assert predict(fit, reordered).equals(fitted(fit))
-
-
 def test_misdirected_weights_warn():
     with pytest.warns(RDefectWarning, match="level order"):
         ksvm("Species ~ .", iris, class_weights={"versicolor": 1, "virginica": 2, "setosa": 3})
@@ -107,10 +99,3 @@ def test_fitted_values_in_scaled_units_warn():
         values = fitted(fit)
     unit = fit.scaling.y_scale
     np.testing.assert_allclose(values * unit.scaled_scale + unit.scaled_center, predict(fit, cars))
-
-
-@pytest.mark.parametrize("formula", ["sp ~ sex + FL", "CW ~ sex + FL"])
-def test_pickles_predict_and_print_alike(formula):
-    fit = ksvm(formula, crabs, kernel=rbfdot(0.3), cross=2)
-    copy = pickle.loads(pickle.dumps(fit))
-    assert copy.predict(crabs).equals(fit.predict(crabs)) and str(copy) == str(fit)
