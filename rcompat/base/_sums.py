@@ -80,13 +80,20 @@ def row_sums(x: Floats) -> Floats:
 
 def column_sums(x: Floats) -> Floats:
     """R's ``colSums``."""
-    return row_sums(x.T)
+    return _by_columns(x, 1.0)
 
 
 def column_means(x: Floats, na_rm: bool = False) -> Floats:
     """R's ``colMeans``: the division comes before the rounding to double."""
     values, counts = _without_missing(x) if na_rm else (x, len(x))
-    return _row_quotients(_doubles(values.T), np.full(x.shape[1], counts, np.float64))
+    return _by_columns(values, counts)
+
+
+def _by_columns(x: Floats, counts: Any) -> Floats:
+    divisors = np.full(x.shape[1], counts, np.float64)
+    if x.flags.f_contiguous:
+        return _row_quotients(_doubles(x.T), divisors)
+    return _column_quotients(_doubles(x), divisors)
 
 
 def floored_division(x: Floats, y: Floats) -> tuple[Floats, Floats]:
@@ -165,6 +172,26 @@ def _row_quotients(x: Floats, divisors: Floats) -> Floats:
         if divisors[row] != 1:
             total = divide(total, from_float(divisors[row]))
         values[row] = to_float(total)
+    return values
+
+
+@kernel
+def _column_quotients(x: Floats, divisors: Floats) -> Floats:
+    """All columns advance together, which spares a transposed copy."""
+    width = x.shape[1]
+    values, digits, exponents = (
+        np.empty(width),
+        np.empty(width, np.uint64),
+        np.empty(width, np.int64),
+    )
+    for j in range(width):
+        values[j], digits[j], exponents[j] = from_float(0.0)
+    for row in range(len(x)):
+        for j in range(width):
+            total = add_float((values[j], digits[j], exponents[j]), x[row, j])
+            values[j], digits[j], exponents[j] = total
+    for j in range(width):
+        values[j] = to_float(divide((values[j], digits[j], exponents[j]), from_float(divisors[j])))
     return values
 
 

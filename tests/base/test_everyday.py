@@ -7,6 +7,7 @@ import pytest
 import rcompat as rc
 from rcompat.base import r_name, r_text, sorted_labels
 from tests.parity.support import r_eval
+from tests.r_packages import REFERENCE_R, r_is_at_least
 
 cars = rc.datasets.load("mtcars")
 
@@ -25,8 +26,10 @@ def test_drawn_text_sorts_as_in_r():
     rng = np.random.default_rng(1)
     blocks = [(32, 127), (65, 123), (0xA1, 0x250), (0x300, 0x330), (0x386, 0x3CF), (0x400, 0x460)]
     blocks += [(0x5D0, 0x5EB), (0x621, 0x64B), (0x905, 0x94E), (0xE01, 0xE3A), (0xE40, 0xE4C)]
-    blocks += [(0x1EA0, 0x1EFA), (0x2010, 0x2028), (0x3041, 0x30F7), (0x4E00, 0x9FA6)]
+    blocks += [(0x1EA0, 0x1EFA), (0x2010, 0x2018), (0x3041, 0x30F7)]
     blocks += [(0xAC00, 0xD7A4), (0xFF01, 0xFF5F), (0x1F600, 0x1F640)]
+    if r_is_at_least(REFERENCE_R):  # ICU 72 has another order of curly quotes and of some Han
+        blocks += [(0x2018, 0x2028), (0x4E00, 0x9FA6)]
     texts = []
     for _ in range(6000):
         chosen = rng.choice(blocks, 2)[rng.integers(2, size=rng.integers(1, 4))]

@@ -87,6 +87,8 @@ def test_sums():
         assert_same(_sums.grouped_sums(x, np.ones(len(x), int), 2), [0.0, float(running[-1])])
         assert_same(_sums.r_cumprod(x[:50]), np.cumprod(x[:50], dtype=X87).astype(float))
         mean = running[-1] / len(x)
+        assert_same(_sums.column_means(np.column_stack([x, x])), [float(mean)] * 2)
+        assert_same(_sums.column_sums(np.column_stack([x, x])), [float(running[-1])] * 2)
         assert_same(_sums.column_means(x[:, None]), [float(mean)])
         if np.isfinite(mean):
             mean += np.cumsum(x.astype(X87) - mean)[-1] / len(x)
