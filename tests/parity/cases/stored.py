@@ -28,6 +28,7 @@ CASES = {
     "LDAModel": Case(rc.lda, "Species ~ poly(Sepal.Length, 2) + scale(Petal.Width)", iris),
     "Multinom": Case(rc.multinom, "tension ~ .", breaks, trace=False),
     "Nnet": Case(rc.nnet, "Species ~ .", iris, size=2, maxit=20, trace=False),
+    "QDAModel": Case(rc.qda, "Species ~ Sepal.Length + log(Petal.Width)", iris),
     "RandomForest": Case(rc.randomForest, "Species ~ .", iris, ntree=5, importance=True),
     "Rpart": Case(rc.rpart, "breaks ~ .", breaks),
     "SOMModel": Case(rc.batchSOM, x, rc.somgrid(2, 2), [1.5, 1, 0]),
