@@ -81,7 +81,7 @@ def learner_of(function: Any) -> Learner | None:
 def learner_of_model(model: Any) -> Learner | None:
     """The learner whose models are of this one's class."""
     result = class_of(model)
-    return result and next((learner for learner in learners() if learner.result is result), None)
+    return next((it for it in learners() if result and it.result is result), None)
 
 
 def class_of(value: Any) -> ResultClass | None:

@@ -1,6 +1,7 @@
 """The training rows on the discriminants. Several panels share the space of one Axes."""
 
 import itertools
+from collections.abc import Sized
 from typing import Any
 
 import matplotlib.pyplot as plt
@@ -55,7 +56,7 @@ def _named_points(
     ax: Axes, points: Floats, groups: Factor, style: Style, graphics: dict[str, Any]
 ) -> None:
     colours = graphics.get("col")
-    by_row = hasattr(colours, "__len__") and len(colours) != len(groups.levels)
+    by_row = isinstance(colours, Sized) and len(colours) != len(groups.levels)
     for row, ((x, y), code) in enumerate(zip(points, groups.codes)):
         size = style.pick("cex", row, _TEXT_SIZE) * plt.rcParams["font.size"]
         colour = style.pick("col", row if by_row else code, f"C{code}")
@@ -75,7 +76,8 @@ def _distributions(
         if kind != "density":
             panel.hist(own, edges, density=True, color=colour, ec="black", alpha=1 - shared / 2)
         if kind != "histogram" and np.ptp(own) > 0:
-            line = style.marks(code, type="l") | {"color": colour if shared else "black"}
+            line = style.marks(code, type="l")
+            line["color"] = colour if shared else "black"
             panel.plot(*_density(own), **line)
     spans = np.array([(*panel.get_xlim(), *panel.get_ylim()) for panel in panels])
     limits = {"xlim": (spans[:, 0].min(), spans[:, 1].max()), "ylim": (0, spans[:, 3].max())}
