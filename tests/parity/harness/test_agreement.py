@@ -71,10 +71,10 @@ def test_one_changed_fold(engine, monkeypatch, parity_cli, tmp_path):
 
 
 def test_a_fault_in_python_never_agrees_with_an_error_in_r(monkeypatch):
-    def broken(split, point):
+    def broken(entry, split, point):
         raise IndexError("ours")
 
-    monkeypatch.setitem(_python_engine._FIT_PREDICT, "rpart", broken)
+    monkeypatch.setattr(_python_engine, "_fit_predict", broken)
     iris = datasets.load("iris")
     formula = "Species ~ Sepal.Width * Petal.Width"
     result = parity.benchmark(iris, "rpart", formula=formula, repeats=1, folds=2, jobs=1)
