@@ -66,7 +66,8 @@ Blas = Annotated[
     str | None,
     typer.Option(
         metavar="KIND",
-        help="The BLAS whose rounding poly() and ordered factors get, as in rcompat.set_blas.",
+        help="Whose rounding poly() and ordered factors get: openblas (the default), "
+        "openblas-avx512, reference or installed. `parity doctor` names your R's.",
     ),
 ]
 Collation = Annotated[

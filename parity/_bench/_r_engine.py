@@ -5,9 +5,11 @@ from typing import Any
 import numpy as np
 
 from rcompat.base import r_name
+from rcompat.declarations import families
 
+from .._arithmetic import arithmetic_of_live_r
 from .._errors import RUnavailableError, RWorkerError
-from .._r._nodes import r_frame, r_list
+from .._r._conversion import r_frame, r_list
 from .._r._session import r_session
 from ._learners import LEARNERS
 from ._tasks import DONE, FAILED, LOST, R_RAN_OUT, Outcome, Task, outcome_of
@@ -18,6 +20,18 @@ def r_versions(packages: list[str]) -> dict[str, str]:
     r_session().require(*packages)
     found = r_session().call("versions", packages=packages)
     return {name: value[0] for name, value in found.items() if name not in ("home", "stats")}
+
+
+def r_rounding() -> dict[str, Any]:
+    """Why a learner may differ in this R though its inputs are equal, and the BLAS that R has."""
+    arithmetic = arithmetic_of_live_r()
+    causes = {
+        x.name: arithmetic.cause(family.name) for family in families() for x in family.learners
+    }
+    return {
+        "causes": {name: causes[name] for name in LEARNERS if causes[name]},
+        "blas": arithmetic.blas_kind(),
+    }
 
 
 def run_task(task: Task, timeout: float | None = None) -> Outcome:

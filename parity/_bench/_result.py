@@ -30,7 +30,7 @@ class Benchmark:
     @property
     def ok(self) -> bool:
         """Whether two engines ran, each learner succeeded somewhere, and every task agrees."""
-        return self._compares and self.status == 0
+        return self.compares and self.status == 0
 
     @property
     def status(self) -> int:
@@ -44,7 +44,7 @@ class Benchmark:
     @cached_property
     def agreement(self) -> pd.DataFrame:
         """For each task: its state, the count of identical labels, and the first other row."""
-        found = agreements(self._outcomes, self.tasks, self._altered) if self._compares else ()
+        found = agreements(self._outcomes, self.tasks, self._altered) if self.compares else ()
         columns = [field.name for field in fields(TaskAgreement)]
         return pd.DataFrame(map(asdict, found), columns=columns).astype({"row": "Int64"})
 
@@ -96,17 +96,19 @@ class Benchmark:
         return tasks.groupby(_CELL)["failed"].transform("all").astype(bool)
 
     @property
-    def _engines(self) -> list[str]:
+    def engines(self) -> list[str]:
+        """Which of "python", "r" and "recorded" gave results."""
         return self.manifest["options"]["engines"]
 
     @property
-    def _compares(self) -> bool:
-        return len(self._engines) > 1
+    def compares(self) -> bool:
+        """Whether there are two engines."""
+        return len(self.engines) > 1
 
     @property
-    def _speed_ratio(self) -> float | None:
+    def speed_ratio(self) -> float | None:
         """R's CPU time over Python's, on the tasks that both finished."""
-        if set(self._engines) != {PYTHON, R}:
+        if set(self.engines) != {PYTHON, R}:
             return None
         seconds = self.tasks.pivot(index=[*_CELL, "repeat", "fold"], columns="engine")["seconds"]
         total = seconds.astype(float).dropna().sum()
@@ -117,7 +119,8 @@ class Benchmark:
         states, total = self.agreement["state"].value_counts(), len(self.agreement)
         if DIFFERENT in states:
             count = f"{states[DIFFERENT]} of {total} tasks"
-            return 1, f"DIFFERENT: {count} differ. {self._first(DIFFERENT)}{self._unfitted()}"
+            more = self._rounding() + self._unfitted()
+            return 1, f"DIFFERENT: {count} differ. {self._first(DIFFERENT)}{more}"
         if UNVERIFIED in states:
             count = f"{states[UNVERIFIED]} of {total} tasks"
             first = self._first(UNVERIFIED)
@@ -131,15 +134,34 @@ class Benchmark:
             return 2, f"NOTHING VERIFIED: no task succeeded.{cause}"
         if unfitted := self._unfitted():
             return 1, f"UNVERIFIED:{unfitted} The other {states.get(SAME, 0):,} tasks agree."
-        if not self._compares:
+        if not self.compares:
             lost = self.tasks.loc[status == LOST, "failure"]
             if len(lost):
                 return (
                     1,
                     f"INCOMPLETE: {len(lost)} of {len(status)} tasks were lost. {lost.iloc[0]}",
                 )
-            return 0, f"One engine ran ({self._engines[0]}), so nothing was compared."
+            return 0, f"One engine ran ({self.engines[0]}), so nothing was compared."
         return 0, self._agreed(states[SAME], states.get(BOTH_FAILED, 0))
+
+    def _rounding(self) -> str:
+        """What in this R's arithmetic can account for the differences."""
+        if (rounding := self.manifest.get("r_rounding")) is None:
+            return ""
+        differing = self.agreement[self.agreement["state"] == DIFFERENT]
+        said = ""
+        if reached := [x for x in differing["learner"].unique() if x in rounding["causes"]]:
+            cause = max((rounding["causes"][name] for name in reached), key=len)
+            said += (
+                f" Both engines had the same data, folds and seeds. {', '.join(reached)}: {cause}"
+            )
+        datasets = (self.manifest["datasets"][name] for name in differing["dataset"].unique())
+        kinds = (kind for data in datasets for kind in data["columns"].values())
+        if rounding["blas"] != self.manifest["options"]["blas"]:
+            if any(kind.startswith("ordered") for kind in kinds):
+                said += " That R's BLAS gives the contrasts of ordered factors other last bits"
+                said += f"; try --blas {rounding['blas'] or 'installed'}."
+        return said
 
     def _unfitted(self) -> str:
         firsts = self.agreement[self._never_fitted].drop_duplicates(_CELL)
@@ -156,7 +178,7 @@ class Benchmark:
         regresses = any(not data["classes"] for data in self.manifest["datasets"].values())
         what = "predictions" if regresses else "labels"
         how = "agree to within rounding" if regresses else "are identical"
-        other = "R's recorded results" if RECORDED in self._engines else "R"
+        other = "R's recorded results" if RECORDED in self.engines else "R"
         failures = f" {both_failed} more failed in both." if both_failed else ""
         return (
             f"SAME: all {self.agreement['labels'].sum():,} {what} of {same:,} tasks {how} "

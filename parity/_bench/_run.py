@@ -85,6 +85,9 @@ def run_plan(
         run = stack.enter_context(workers(jobs, scheduler))
         engines, r_versions, recorded = _find_r(plan, _ENGINES[engine], run if scheduler else None)
         manifest = _manifest(plan, command, engines, r_versions)
+        if R in engines:
+            ask = _r_engine.r_rounding
+            (manifest["r_rounding"],) = run([ask]) if scheduler else [ask()]
         folder = None if out is None else stack.enter_context(run_folder(Path(out), manifest))
         tasks = list(plan.tasks([name for name in engines if name != RECORDED]))
         outcomes = _run_tasks(tasks, run, folder, timeout, progress)

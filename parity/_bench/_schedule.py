@@ -5,6 +5,7 @@ import contextlib
 import functools
 import importlib.util
 import itertools
+import logging
 import os
 import shutil
 import signal
@@ -111,8 +112,17 @@ def _exit_with_parent(lifeline: str) -> None:
 
 @contextlib.contextmanager
 def _cluster(jobs: int | None, address: str) -> Iterator[Runner]:
-    with _dask_client(address) as client:
+    with contextlib.ExitStack() as stack:
+        log = logging.getLogger("distributed.client")
+        log.addFilter(_is_no_lost_connection)
+        stack.callback(log.removeFilter, _is_no_lost_connection)
+        client = stack.enter_context(_dask_client(address))
         yield functools.partial(_on_cluster, client, jobs, address)
+
+
+def _is_no_lost_connection(record: logging.LogRecord) -> bool:
+    """Dask logs a traceback for what our own message says in a line."""
+    return not (record.exc_info and isinstance(record.exc_info[1], OSError | CancelledError))
 
 
 def _dask_client(address: str) -> Any:

@@ -72,7 +72,7 @@ class RSession:
         self._packages.clear()
         if process is not None:
             process.kill()
-            with contextlib.suppress(BrokenPipeError):
+            with contextlib.suppress(OSError):  # a broken pipe, which Windows calls EINVAL
                 process.stdin.close()
             process.stdout.close()
             process.wait()
@@ -82,16 +82,23 @@ class RSession:
         self.close()
         require_r_and_rpy2()
         # A killed R leaves its temporary folder behind, so it gets one that we remove.
-        self._scratch = tempfile.TemporaryDirectory(prefix="parity-r-")
+        self._scratch = tempfile.TemporaryDirectory(prefix="parity-r-", ignore_cleanup_errors=True)
         self._console = Path(self._scratch.name, "console.log")
         with self._console.open("wb") as console:
             self._process = subprocess.Popen(
-                [sys.executable, "-P", str(Path(__file__).with_name("_worker.py"))],
+                [
+                    sys.executable,
+                    "-P",
+                    str(Path(__file__).with_name("_worker.py")),
+                    self._scratch.name,
+                ],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=console,
                 env=r_environment() | {"TMPDIR": self._scratch.name},
-                start_new_session=True,  # Ctrl-C is the parent's to handle
+                # Ctrl-C is the parent's to handle, on POSIX and on Windows.
+                start_new_session=True,
+                creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
             )
         try:
             status, problem = self._exchange(None, _START_SECONDS)
@@ -120,7 +127,7 @@ class RSession:
                 process.stdin.flush()
             return pickle.load(process.stdout)
         except (EOFError, OSError, pickle.UnpicklingError):
-            last_words = " ".join(self._console.read_text(errors="replace")[-300:].split())
+            last_words = " ".join(self._console.read_text("utf-8", "replace")[-300:].split())
             self.close()
             if expired.is_set():
                 raise RWorkerError(f"R gave no answer within {timeout:g} seconds") from None

@@ -7,6 +7,8 @@ the user's program. Only lists, dicts, text and NumPy vectors cross, the doubles
 import os
 import pickle
 import queue
+import shutil
+import sys
 import threading
 from pathlib import Path
 from typing import IO, Any
@@ -45,6 +47,7 @@ def _listen(requests: IO[bytes], pending: queue.Queue[Any]) -> None:
         while True:
             pending.put(pickle.load(requests))
     finally:
+        shutil.rmtree(sys.argv[1], ignore_errors=True)  # its scratch, which a killed parent leaves
         os._exit(0)
 
 

@@ -31,8 +31,8 @@ _TEMPLATES = jinja2.Environment(
 
 def summary_fragment(result: Benchmark) -> str:
     """The verdict and the main tables, for a notebook."""
-    sheets = [error_sheet(result, engine, "mean") for engine in result._engines]
-    sheets += [agreement_sheet(result)] if result._compares else []
+    sheets = [error_sheet(result, engine, "mean") for engine in result.engines]
+    sheets += [agreement_sheet(result)] if result.compares else []
     datasets = result.manifest["datasets"].items()
     lines = [" ".join([data_line(name, data), *data["notes"]]) for name, data in datasets]
     template = _TEMPLATES.get_template("fragment.html")
@@ -40,7 +40,7 @@ def summary_fragment(result: Benchmark) -> str:
 
 
 def report_page(result: Benchmark) -> str:
-    engines = result._engines
+    engines = result.engines
     return _TEMPLATES.get_template("report.html").render(
         result=result,
         manifest=result.manifest,
@@ -49,7 +49,7 @@ def report_page(result: Benchmark) -> str:
             [error_sheet(result, engine, statistic) for engine in engines]
             for statistic in ("mean", "median")
         ],
-        agreement=agreement_sheet(result) if result._compares else None,
+        agreement=agreement_sheet(result) if result.compares else None,
         speed=[seconds_sheet(result, engine) for engine in engines if engine != RECORDED],
         datasets=[_dataset(result, *item) for item in result.manifest["datasets"].items()],
         mismatches=result.mismatches.astype({"row": object}).fillna("").to_dict("records"),
@@ -67,9 +67,9 @@ def _dataset(result: Benchmark, name: str, data: dict[str, Any]) -> dict[str, An
         engine: tasks[tasks["engine"] == engine]
         .pivot(index=["repeat", "fold"], columns="learner", values="error")[data["learners"]]
         .astype(float)
-        for engine in result._engines
+        for engine in result.engines
     }
-    first = result._engines[0]
+    first = result.engines[0]
     return data | {
         "name": name,
         "line": data_line(name, data),

@@ -67,7 +67,7 @@ def agreement_sheet(result: Benchmark) -> Sheet:
             f"{shown} {r[dataset, learner]['seconds'] / python[dataset, learner]['seconds']:5.1f}x"
         )
 
-    ratio = result._speed_ratio
+    ratio = result.speed_ratio
     footnotes = [] if ratio is None else [f"In all, R took {ratio:.1f} times Python's CPU time."]
     title = "Identical labels" + (", and R's CPU time over Python's" if r else " (R recorded)")
     return _sheet(result, title, text, footnotes)

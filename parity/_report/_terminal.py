@@ -22,8 +22,8 @@ def data_text(datasets: dict[str, Any]) -> str:
 
 
 def tables_text(result: Benchmark, statistic: str = "mean") -> str:
-    sheets = [error_sheet(result, engine, statistic) for engine in result._engines]
-    if result._compares:
+    sheets = [error_sheet(result, engine, statistic) for engine in result.engines]
+    if result.compares:
         sheets.append(agreement_sheet(result))
     notes = result.manifest["notes"]
     return "\n\n".join([*map(_sheet_text, sheets), *(["\n".join(notes)] if notes else [])])

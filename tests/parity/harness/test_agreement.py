@@ -53,6 +53,15 @@ def test_one_changed_label(engine, monkeypatch, parity_cli):
     assert "99.66%" in run.text
 
 
+def test_a_difference_names_an_r_that_rounds_otherwise(monkeypatch):
+    other = replace(_r_engine.arithmetic_of_live_r(), sum_digits=53, blas=0)
+    monkeypatch.setattr(_r_engine, "arithmetic_of_live_r", lambda: other)
+    tamper(monkeypatch, _r_engine, before=lambda task: replace(task, seed=task.seed + 1))
+    result = parity.benchmark("BreastCancer", "lda", repeats=1, folds=2, jobs=1)
+    assert result.verdict.startswith("DIFFERENT")
+    assert "53 binary digits" in result.verdict and "--blas installed" in result.verdict
+
+
 @ENGINES
 def test_one_changed_seed(engine, monkeypatch, parity_cli, tmp_path):
     tamper(monkeypatch, engine, before=lambda task: replace(task, seed=task.seed + 1))
