@@ -55,7 +55,10 @@ def test_the_holder_of_a_table_changes_nothing(learner, holder):
             fit = getattr(rc, learner)("age ~ .", data=table, **options)
             return np.asarray(fit.predict(table))
 
-    np.testing.assert_array_equal(predictions(HOLDERS[holder](births())), predictions(births()))
+    plain = births()
+    if holder == "arrow dictionary":  # a factor, which a forest splits otherwise than text
+        plain["race"] = rc.factor(plain["race"])
+    np.testing.assert_array_equal(predictions(HOLDERS[holder](births())), predictions(plain))
 
 
 @pytest.mark.parametrize(
