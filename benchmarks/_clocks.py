@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from parity._r._nodes import to_r
+from parity._r._conversion import to_r
 from parity._r._session import RSession
 
 from ._data import Split

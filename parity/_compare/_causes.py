@@ -1,6 +1,6 @@
-"""Why two sides differ, where the way in which a value was given explains it.
+"""Why two sides differ, where the way in which a value was given or R's arithmetic explains it.
 
-A cause is stated only after a second comparison, with that one thing changed, has agreed.
+A cause that can be changed is stated only after a second comparison without it has agreed.
 """
 
 import functools
@@ -11,8 +11,10 @@ import numpy as np
 import pandas as pd
 
 import rcompat
-from rcompat.base import is_table, labelled_values, named_arguments
+from rcompat import declarations
+from rcompat.base import blas_choice, is_table, labelled_values, named_arguments, using_settings
 
+from .._arithmetic import arithmetic_of_live_r
 from ._request import LIST_ARGUMENTS, PER_ROW_ARGUMENTS
 
 #: Compares a function with these arguments and new rows, and says whether the two sides agree.
@@ -41,7 +43,17 @@ def cause_of(
             f"R does not take the text in {_listed(factors)} as rcompat does. "
             "They agree if it is made a factor."
         )
-    return None
+    return _cause_in_arithmetic(function, lambda: agrees(function, arguments, newdata))
+
+
+def _cause_in_arithmetic(function: Callable[..., Any], agrees: Callable[[], bool]) -> str | None:
+    arithmetic = arithmetic_of_live_r()
+    if (kind := arithmetic.blas_kind()) not in (None, blas_choice()):
+        with using_settings({"blas": kind}):
+            if agrees():
+                return f"This R has another BLAS. They agree after rcompat.set_blas({kind!r})."
+    declared = declarations.function_of(function)
+    return arithmetic.cause(None if declared is None else declared.family.name)
 
 
 def _changed(arguments: Mapping[str, Any], change: Callable[[str, Any], Any]) -> dict[str, Any]:

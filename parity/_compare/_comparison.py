@@ -41,7 +41,7 @@ class Comparison:
         The names of what should have been compared and was not: "fit", the predictions if all of
         them failed on both sides, or "newdata" if nothing is predicted from it.
     cause
-        Why the two sides differ, if the way in which a value was given explains it.
+        Why the two sides differ, if the form of a value or that R's arithmetic explains it.
     """
 
     cause: str | None = None

@@ -1,24 +1,27 @@
 """The harness uses only what the library offers on purpose."""
 
 import ast
+import re
 from pathlib import Path
 
 import pytest
 
 import parity
+import rcompat
 
 SOURCES = {
     path: ast.parse(path.read_bytes()) for path in Path(parity.__file__).parent.rglob("*.py")
 }
-NAMED_TUPLE = {"_asdict", "_replace", "_fields"}
+LIBRARY = "".join(path.read_text("utf-8") for path in Path(rcompat.__file__).parent.rglob("*.py"))
+PRIVATE_NAMES = set(re.findall(r"\b_[A-Za-z]\w*", LIBRARY)) - {"_asdict", "_replace", "_exit"}
 
 
 def is_private(name):
-    return name.startswith("_") and not name.startswith("__") and name.isidentifier()
+    return name in PRIVATE_NAMES
 
 
 def private_uses(tree):
-    """Private imports from rcompat, and private attributes of anything but `self`."""
+    """Private imports from rcompat, and its private attributes on anything but `self`."""
     for node in ast.walk(tree):
         if isinstance(node, ast.Import | ast.ImportFrom):
             module = getattr(node, "module", None)
@@ -27,10 +30,7 @@ def private_uses(tree):
                 if parts.startswith("rcompat.") and any(map(is_private, parts.split("."))):
                     yield parts
         elif isinstance(node, ast.Attribute) and is_private(node.attr):
-            if (
-                ast.unparse(node.value) not in ("self", "cls", "os")
-                and node.attr not in NAMED_TUPLE
-            ):
+            if ast.unparse(node.value) not in ("self", "cls"):
                 yield ast.unparse(node)
         elif isinstance(node, ast.Call):
             if ast.unparse(node.func) in ("getattr", "hasattr", "setattr", "attrgetter"):

@@ -8,7 +8,9 @@ import pytest
 
 import parity
 import rcompat
+from parity._arithmetic import arithmetic_of_live_r
 from parity._compare._values import difference
+from rcompat.base import using_settings
 from rcompat.robject import unserialize
 from tests.parity.support import r_eval
 
@@ -107,7 +109,7 @@ def test_the_order_of_keywords_does_not_matter():
         (pd.Series({"b": 0.25, "a": 0.75}), "c(b = 0.25, a = 0.75)"),
         (pd.Series({"b": "x", "a": "y"}), 'c(b = "x", a = "y")'),
         (pd.Series([0.25, 0.75], pd.CategoricalIndex(["b", "a"])), "c(b = 0.25, a = 0.75)"),
-        (pd.Series([0.25, 0.75], [1, 0]), "c(`1` = 0.25, `0` = 0.75)"),
+        (pd.Series([0.25, 0.75], [1, 0]), 'c("1" = 0.25, "0" = 0.75)'),
     ],
 )
 def test_r_gets_what_was_given(value, deparsed):
@@ -160,3 +162,14 @@ def test_a_random_state_is_where_both_start(kind):
     np.testing.assert_array_equal(
         parity.assert_parity(rcompat.sample, 50, state=state).fit, expected
     )
+
+
+def test_another_blas_is_given_as_the_cause():
+    kind = arithmetic_of_live_r().blas_kind()
+    if kind is None:
+        pytest.skip("set_blas does not offer this R's BLAS")
+    data = iris.assign(grade=rcompat.factor(np.arange(150) % 22, ordered=True))
+    options = {"data": data, "size": 2, "maxit": 60, "trace": False}
+    with using_settings({"blas": "openblas" if kind == "reference" else "reference"}):
+        result = parity.compare(rcompat.nnet, "Species ~ grade + Sepal.Width", **options)
+    assert result.verdict == "DIFFERENT" and f"set_blas({kind!r})" in result.cause
