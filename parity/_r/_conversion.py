@@ -147,11 +147,19 @@ def _column(values: Any, name: str, attrs: Mapping[str, Any]) -> RObject:
     if contrasts is None or "factor" not in column.classes:
         return column
     if isinstance(contrasts, str):
-        return _with(column, contrasts=to_r(contrasts))
+        return _with(column, contrasts=to_r(r_name(contrasts)))
+    if not isinstance(contrasts, Mapping):
+        return r_call("stats::`contrasts<-`", column, value=_contrasts(contrasts))
     sides = [contrasts["levels"], contrasts["names"]]
     dimnames = r_list([side and _texts(side) for side in sides])
     matrix = to_r(np.array(contrasts["values"], dtype=float))
     return _with(column, contrasts=_with(matrix, dimnames=dimnames))
+
+
+def _contrasts(given: Any) -> RObject:
+    if callable(given):
+        return _function(given)
+    return r_matrix(given) if is_table(given) else to_r(np.asarray(given, dtype=float))
 
 
 def _times(times: Any) -> RObject:

@@ -13,7 +13,7 @@ SOURCES = {
     path: ast.parse(path.read_bytes()) for path in Path(parity.__file__).parent.rglob("*.py")
 }
 LIBRARY = "".join(path.read_text("utf-8") for path in Path(rcompat.__file__).parent.rglob("*.py"))
-PRIVATE_NAMES = set(re.findall(r"\b_[A-Za-z]\w*", LIBRARY)) - {"_asdict", "_replace", "_exit"}
+PRIVATE_NAMES = set(re.findall(r"\b_[A-Za-z]\w*", LIBRARY)) - {"_asdict", "_replace", "_fields"}
 
 
 def is_private(name):

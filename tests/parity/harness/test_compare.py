@@ -173,3 +173,19 @@ def test_another_blas_is_given_as_the_cause():
     with using_settings({"blas": "openblas" if kind == "reference" else "reference"}):
         result = parity.compare(rcompat.nnet, "Species ~ grade + Sepal.Width", **options)
     assert result.verdict == "DIFFERENT" and f"set_blas({kind!r})" in result.cause
+
+
+@pytest.mark.parametrize(
+    "contrasts",
+    [
+        "contr.sum",
+        rcompat.contr_helmert,
+        np.array([[1, 0], [0, 2], [-1, -1]]),
+        pd.DataFrame({"first": [1, 0, -1], "second": [0, 2, -1]}),
+    ],
+)
+def test_a_columns_contrasts_reach_r(contrasts):
+    data = iris.copy()
+    data.attrs["contrasts"] = {"Species": contrasts}
+    result = parity.assert_parity(rcompat.model_matrix, "~ Species", data)
+    assert "Speciesversicolor" not in result.fit
