@@ -6,11 +6,14 @@ PYTHON ?= python3
 CONDA ?= $(firstword $(foreach tool,micromamba mamba conda,$(shell command -v $(tool))))
 R_PACKAGES = r-base=4.5 rpy2 r-nnet r-class r-e1071 r-ipred r-randomforest r-mass r-rpart \
 	r-mlbench r-gbm r-kernlab
+# Only their own comparisons, and the speed benchmarks, need these.
+R_PACKAGES_FOR_TESTS = r-caret r-proc r-broom r-catools r-boot r-haven r-bit64 r-knitr r-magrittr \
+	r-sparsem r-ranger
 
 BIN = $(abspath $(ENV))/bin
 INSTALL = "$(BIN)/python" -m pip install --quiet --disable-pip-version-check --no-compile
 
-.PHONY: bench test lint speed
+.PHONY: bench test lint docs speed platforms
 
 bench: $(ENV)/.installed
 	"$(BIN)/parity" bench --repeats $(REPEATS) $(ARGS)
@@ -22,6 +25,13 @@ lint: $(ENV)/.installed-for-tests
 	"$(BIN)/ruff" check .
 	"$(BIN)/ruff" format --check .
 	"$(BIN)/mypy"
+	"$(BIN)/lint-imports" --no-cache
+
+docs: $(ENV)/.installed-for-tests
+	PATH="$(BIN):$$PATH" "$(BIN)/mkdocs" build --strict $(ARGS)
+
+platforms: $(ENV)/.installed-for-tests
+	scripts/platforms/check "$(BIN)/python" $(or $(ARGS),windows arm plain-double)
 
 speed: $(ENV)/.installed-for-tests
 	"$(BIN)/python" -m benchmarks $(ARGS)
@@ -40,6 +50,10 @@ $(ENV)/.installed: $(ENV)/.created pyproject.toml
 	$(INSTALL) --editable .
 	@touch "$@"
 
-$(ENV)/.installed-for-tests: $(ENV)/.created pyproject.toml
+$(ENV)/.installed-for-tests: $(ENV)/.created pyproject.toml Makefile
+ifneq ($(CONDA),)
+	[ ! -d "$(ENV)/conda-meta" ] || "$(CONDA)" install --yes --quiet --prefix "$(abspath $(ENV))" \
+		--override-channels --channel conda-forge r-base=4.5 $(R_PACKAGES_FOR_TESTS)
+endif
 	$(INSTALL) --editable ".[test]"
 	@touch "$@" "$(ENV)/.installed"

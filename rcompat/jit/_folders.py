@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import numba
+from numba.core.codegen import get_host_cpu_features
 from numba.misc.appdirs import user_cache_dir
 
 SHIPPED = Path(__file__).parent / "shipped"
@@ -21,6 +22,10 @@ def levels_within(features: str) -> list[str]:
     """The levels whose code runs on a processor with LLVM's ``+avx2,-avx512f,...``."""
     present = {feature[1:] for feature in features.split(",") if feature.startswith("+")}
     return [level for level, needed in LEVELS.items() if present.issuperset(needed)]
+
+
+def host_levels() -> list[str]:
+    return levels_within(get_host_cpu_features())
 
 
 @functools.cache

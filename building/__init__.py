@@ -1,0 +1,1 @@
+"""What builds the wheel. None of it is installed."""

@@ -1,0 +1,72 @@
+"""Small analyses that reach the kernels which users' scripts need, most common first."""
+
+import contextlib
+import functools
+import io
+import tempfile
+import warnings
+from collections.abc import Callable
+from pathlib import Path
+
+import pandas as pd
+
+import rcompat as rc
+from rcompat import declarations
+from rcompat.declarations import BINARY, MULTICLASS, REGRESSION
+
+_RESPONSES = {BINARY: "low", MULTICLASS: "race", REGRESSION: "bwt"}
+_NUMBERS = ["age", "lwt", "ptl"]
+_FIRST = ("randomForest", "rpart", "nnet", "svm", "glm", "bagging", "lda", "lvq")
+
+
+def _births() -> pd.DataFrame:
+    return rc.datasets.load("birthwt").astype(dict.fromkeys(["low", "race", "ftv"], "category"))
+
+
+def _fit_and_predict(name: str) -> None:
+    learner = next(x for x in declarations.learners() if x.name == name)
+    births = _births()
+    for kind in learner.responses:
+        response = births[_RESPONSES[kind]]
+        arguments = learner.arguments(kind) | {"size": 2} * (name == "nnet")
+        if learner.takes_formula:
+            new = births
+            model = learner.fit(f"{response.name} ~ age + lwt + ptl + ftv", births, **arguments)
+        else:
+            new = births[_NUMBERS]
+            model = learner.fit(new, response, **arguments)
+        print(model)
+        if kind == REGRESSION:
+            learner.numbers(model, new)
+        else:
+            learner.labels(model, new, list(response.cat.categories))
+
+
+def _prepare_data() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "births.csv")
+        _births().assign(ratio=rc.runif(189)).to_csv(path, index=False)
+        births = rc.read_csv(path)
+    rc.sample(len(births), 100)
+    rc.sample(2, 10, replace=True, prob=[0.7, 0.3])
+    rc.rnorm(2)
+    rc.scale(births[_NUMBERS])
+    rc.mean(births["ratio"]), rc.sd(births["ratio"])
+    rc.model_matrix("~ poly(age, 2) + log(lwt) + I(ratio^2)", births)
+
+
+def _fits(names: list[str]) -> dict[str, Callable[[], None]]:
+    return {name: functools.partial(_fit_and_predict, name) for name in names}
+
+
+EXERCISES = {
+    **_fits(list(_FIRST)),
+    "the preparation of data": _prepare_data,
+    **_fits([x.name for x in declarations.learners() if x.name not in _FIRST]),
+}
+
+
+def perform(name: str) -> None:
+    rc.set_seed(1)
+    with warnings.catch_warnings(action="ignore"), contextlib.redirect_stdout(io.StringIO()):
+        EXERCISES[name]()
