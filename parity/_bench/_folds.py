@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 
 from rcompat import seeded
-from rcompat.base import Factor, Ints, as_factor, benchmark_folds, draw_task_seeds
+from rcompat.base import Factor, Ints, as_factor
+from rcompat.resampling import benchmark_folds, draw_task_seeds
 
 from .._errors import InputError
 from ._tasks import Problem, protocol_settings

@@ -1,8 +1,6 @@
 from ._arguments import match_option as match_option
 from ._arguments import number as number
 from ._arguments import whole_number as whole_number
-from ._benchmark_folds import benchmark_folds as benchmark_folds
-from ._benchmark_folds import draw_task_seeds as draw_task_seeds
 from ._call import Call as Call
 from ._call import named_arguments as named_arguments
 from ._call import r_name as r_name

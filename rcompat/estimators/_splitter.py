@@ -7,8 +7,8 @@ import numpy as np
 from sklearn.model_selection import BaseCrossValidator
 
 from ..base._arguments import whole_number
-from ..base._benchmark_folds import benchmark_folds
 from ..base._types import Ints
+from ..resampling._benchmark_folds import benchmark_folds
 
 
 class BenchmarkFolds(BaseCrossValidator):

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from ._random import seeded
-from ._sample import sample_positions
-from ._types import Ints
+from ..base._random import seeded
+from ..base._sample import sample_positions
+from ..base._types import Ints
 
 
 def draw_task_seeds(folds: int) -> Ints:
