@@ -114,15 +114,15 @@ def _exit_with_parent(lifeline: str) -> None:
 def _cluster(jobs: int | None, address: str) -> Iterator[Runner]:
     with contextlib.ExitStack() as stack:
         log = logging.getLogger("distributed.client")
-        log.addFilter(_is_no_lost_connection)
-        stack.callback(log.removeFilter, _is_no_lost_connection)
+        log.addFilter(_has_no_traceback)
+        stack.callback(log.removeFilter, _has_no_traceback)
         client = stack.enter_context(_dask_client(address))
         yield functools.partial(_on_cluster, client, jobs, address)
 
 
-def _is_no_lost_connection(record: logging.LogRecord) -> bool:
-    """Dask logs a traceback for what our own message says in a line."""
-    return not (record.exc_info and isinstance(record.exc_info[1], OSError | CancelledError))
+def _has_no_traceback(record: logging.LogRecord) -> bool:
+    """Dask logs one for each try to reach a lost scheduler; our message says it in a line."""
+    return not record.exc_info
 
 
 def _dask_client(address: str) -> Any:
