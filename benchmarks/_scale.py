@@ -10,7 +10,6 @@ from ._tables import milliseconds, print_header, print_row
 from ._workloads import WORKLOADS
 
 _WARMING_ROWS = 500
-_KERNEL_MACHINES = ("svm", "ksvm")
 
 
 def report_scale(learners: Sequence[str], rows: int) -> None:
@@ -19,7 +18,7 @@ def report_scale(learners: Sequence[str], rows: int) -> None:
         *("Learner", "Rows", "rcompat, ms", "Growth", "R, ms", "Growth", "rcompat, MB", "R, MB"),
     )
     for name in learners:
-        most = rows // 2 if name in _KERNEL_MACHINES else rows
+        most = rows // 2 if WORKLOADS[name].kernel_machine else rows
         sizes = (most // 10, most)
         warming = scale_data(name, _WARMING_ROWS)
         splits = [scale_data(name, size) for size in sizes]

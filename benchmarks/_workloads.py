@@ -1,12 +1,22 @@
 """What is timed in rcompat: a fit and a prediction. workloads.R has the same calls in R."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, cast
 
 import pandas as pd
 
 import rcompat as rc
+from rcompat.declarations import (
+    ANY_RESPONSE,
+    BINARY,
+    CLASSES,
+    REGRESSION,
+    Learner,
+    Predictor,
+    learner_named,
+    response_kind,
+)
 
 from ._data import Split
 
@@ -30,129 +40,75 @@ class Inputs:
 
 @dataclass(frozen=True)
 class Workload:
-    fit_predict: Callable[[Inputs, int], Any]
-    package: str
-    suits: Callable[[int], bool] = lambda classes: True
-    coded: bool = False  # takes standardised numbers only
+    """A declared learner with fixed ``arguments``, and the one that sets its ``effort``."""
+
+    name: str
+    arguments: Mapping[str, Any] = field(default_factory=dict)
+    effort_argument: str | None = None
     effort: int = 0  # trees or iterations
     effort_at_scale: int = 0
+    only_for: tuple[str, ...] = ANY_RESPONSE
+    kernel_machine: bool = False
+    built_on: str | None = None  # the package of R's side, for a learner that R lacks
+    fitter: Callable[..., Any] | None = None
+
+    @property
+    def learner(self) -> Learner:
+        return learner_named(self.name)
+
+    @property
+    def package(self) -> str:
+        return str(self.built_on or self.learner.package)
+
+    def suits(self, classes: int) -> bool:
+        kind = response_kind(classes)
+        return kind in self.only_for and kind in self.learner.responses
 
     def prepare(self, split: Split) -> Split:
-        return split.coded() if self.coded else split
+        return split.coded() if self.kernel_machine or self.learner.needs_scaling else split
 
-    def run(self, inputs: Inputs, effort: int) -> Any:
+    def run(self, data: Inputs, effort: int) -> Any:
+        """Labels or numbers; probabilities from a learner that gives no labels of its own."""
         rc.set_seed(1)
-        return self.fit_predict(inputs, effort)
+        learner = self.learner
+        arguments = {**learner.arguments(response_kind(data.classes)), **self.arguments}
+        if self.effort_argument:
+            arguments[self.effort_argument] = effort
+        x, y, new = _inputs_for(learner, data)
+        model = (self.fitter or learner.fit)(x, y, **arguments)
+        classify = learner.predict_labels or learner.predict_probabilities
+        return cast(Predictor, classify if data.classes else learner.predict_numbers)(model, new)
 
 
-def _nnet(data: Inputs, iterations: int) -> Any:
-    fit = rc.nnet(
-        "y ~ .",
-        data.train,
-        size=5,
-        decay=0.1,
-        maxit=iterations,
-        linout=not data.classes,
-        trace=False,
-    )
-    return fit.predict(data.test, type="class" if data.classes else "raw")
+def _inputs_for(learner: Learner, data: Inputs) -> tuple[Any, Any, Any]:
+    if not learner.takes_formula:
+        return data.x, data.y, data.new
+    if learner.needs_numbers and data.classes:
+        return "y ~ .", data.train.assign(y=data.y.cat.codes), data.test
+    return "y ~ .", data.train, data.test
 
 
-def _multinom(data: Inputs, iterations: int) -> Any:
-    fit = rc.multinom("y ~ .", data.train, decay=0.1, maxit=iterations, trace=False)
-    return fit.predict(data.test)
+def _lvq_from_leading_rows(x: pd.DataFrame, y: pd.Series, rows: int) -> Any:
+    """The start searches all pairs of its rows, which at scale would hide the training."""
+    return rc.lvq1(x, y, rc.lvqinit(x.iloc[:rows], y.iloc[:rows]))
 
 
-def _lvq(data: Inputs, initial_rows: int) -> Any:
-    codebook = rc.lvqinit(data.x.iloc[:initial_rows], data.y.iloc[:initial_rows])
-    return rc.lvqtest(rc.lvq1(data.x, data.y, codebook), data.new)
-
-
-def _knn(data: Inputs, _: int) -> Any:
-    return rc.knn(data.x, data.new, data.y, k=5)
-
-
-def _svm(data: Inputs, _: int) -> Any:
-    return rc.svm("y ~ .", data.train).predict(data.test)
-
-
-def _ksvm(data: Inputs, _: int) -> Any:
-    return rc.ksvm("y ~ .", data.train).predict(data.test)
-
-
-def _bagging(data: Inputs, trees: int) -> Any:
-    return rc.bagging("y ~ .", data.train, nbagg=trees).predict(data.test)
-
-
-def _forest(data: Inputs, trees: int) -> Any:
-    return rc.randomForest("y ~ .", data.train, ntree=trees).predict(data.test)
-
-
-def _lda(data: Inputs, _: int) -> Any:
-    return rc.lda("y ~ .", data.train).predict(data.test).class_
-
-
-def _glm(data: Inputs, _: int) -> Any:
-    fit = rc.glm("y ~ .", "binomial" if data.classes else "gaussian", data.train)
-    return fit.predict(data.test, type="response")
-
-
-def _rpart(data: Inputs, _: int, **control: Any) -> Any:
-    fit = rc.rpart("y ~ .", data.train, **control)
-    return fit.predict(data.test, type="class" if data.classes else "vector")
-
-
-def _unpruned_rpart(data: Inputs, effort: int) -> Any:
-    return _rpart(data, effort, cp=0, xval=0)
-
-
-def _gbm(data: Inputs, trees: int) -> Any:
-    train = data.train.assign(y=data.y.cat.codes) if data.classes else data.train
-    fit = rc.gbm("y ~ .", "bernoulli" if data.classes else "gaussian", train, n_trees=trees)
-    return fit.predict(data.test, n_trees=trees)
-
-
-def _adaboost(data: Inputs, rounds: int) -> Any:
-    stumps = rc.rpart_control(maxdepth=1, cp=-1, xval=0)
-    return rc.adaboost("y ~ .", data.train, n_rounds=rounds, control=stumps).predict(data.test)
-
-
-def _classification(classes: int) -> bool:
-    return classes > 0
-
-
-def _regression(classes: int) -> bool:
-    return classes == 0
-
-
-def _two_classes(classes: int) -> bool:
-    return classes == 2
-
-
-def _one_output(classes: int) -> bool:
-    return classes <= 2
-
+_STUMPS = {"control": {"maxdepth": 1, "cp": -1, "xval": 0}}
 
 WORKLOADS = {
-    "nnet": Workload(_nnet, "nnet", coded=True, effort=100, effort_at_scale=10),
-    "lvq": Workload(_lvq, "class", _classification, coded=True, effort=4000, effort_at_scale=4000),
-    "svm": Workload(_svm, "e1071", coded=True),
-    "bagging": Workload(_bagging, "ipred", effort=25, effort_at_scale=2),
-    "randomForest": Workload(
-        _forest, "randomForest", _classification, effort=100, effort_at_scale=10
-    ),
-    "randomForest-regression": Workload(
-        _forest, "randomForest", _regression, effort=100, effort_at_scale=2
-    ),
-    "lda": Workload(_lda, "MASS", _classification),
-    "glm": Workload(_glm, "stats", _one_output),
-    "rpart": Workload(_rpart, "rpart"),
-    "rpart-unpruned": Workload(_unpruned_rpart, "rpart"),
-    "knn": Workload(_knn, "class", _classification, coded=True),
-    "multinom": Workload(
-        _multinom, "nnet", _classification, coded=True, effort=100, effort_at_scale=10
-    ),
-    "gbm": Workload(_gbm, "gbm", _one_output, effort=100, effort_at_scale=20),
-    "adaboost": Workload(_adaboost, "rpart", _two_classes, effort=25, effort_at_scale=3),
-    "ksvm": Workload(_ksvm, "kernlab", coded=True),
+    "nnet": Workload("nnet", {"size": 5, "decay": 0.1}, "maxit", 100, 10),
+    "lvq": Workload("lvq", {}, "rows", 4000, 4000, fitter=_lvq_from_leading_rows),
+    "svm": Workload("svm", kernel_machine=True),
+    "bagging": Workload("bagging", {}, "nbagg", 25, 2),
+    "randomForest": Workload("randomForest", {}, "ntree", 100, 10, CLASSES),
+    "randomForest-regression": Workload("randomForest", {}, "ntree", 100, 2, (REGRESSION,)),
+    "lda": Workload("lda"),
+    "glm": Workload("glm"),
+    "rpart": Workload("rpart"),
+    "rpart-unpruned": Workload("rpart", {"cp": 0, "xval": 0}),
+    "knn": Workload("knn", {"k": 5}),
+    "multinom": Workload("multinom", {"decay": 0.1}, "maxit", 100, 10),
+    "gbm": Workload("gbm", {}, "n_trees", 100, 20, (BINARY, REGRESSION)),
+    "adaboost": Workload("adaboost", _STUMPS, "n_rounds", 25, 3, (BINARY,), built_on="rpart"),
+    "ksvm": Workload("ksvm", kernel_machine=True),
 }

@@ -52,7 +52,7 @@ workloads <- list(
     train <- data$train
     if (data$classifies) train$y <- as.integer(train$y) - 1L
     fit <- gbm::gbm(y ~ ., if (data$classifies) "bernoulli" else "gaussian", train, n.trees = trees)
-    predict(fit, data$test, n.trees = trees)
+    predict(fit, data$test, n.trees = trees, type = "response")
   },
   adaboost = function(rounds) {
     stumps <- rpart::rpart.control(maxdepth = 1, cp = -1, xval = 0)
