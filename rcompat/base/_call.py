@@ -14,7 +14,7 @@ from typing import Any, TypeVar, cast
 
 import numpy as np
 
-from ._errors import FormulaError
+from ._errors import FormulaError, ReadError
 from ._labels import label
 from ._migrations import renamed
 from ._storage import result
@@ -114,7 +114,10 @@ class Printed:
                 setattr(cls, name, strict_keywords(member))
 
     def __repr__(self) -> str:
-        return str(self) if type(self).__str__ is not object.__str__ else object.__repr__(self)
+        try:
+            return str(self) if type(self).__str__ is not object.__str__ else object.__repr__(self)
+        except ReadError as error:  # a model that was slimmed in R
+            return f"<{type(self).__name__} that cannot be printed: {error}>"
 
 
 @result

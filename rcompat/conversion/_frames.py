@@ -18,7 +18,8 @@ def data_frame(table: RObject, convert: _Convert = atomic_value) -> pd.DataFrame
     """``convert`` reads the cells of a column that is a list.
 
     A matrix column is spread, and named as R prints it. A column that cannot be read holds
-    placeholders. ``attrs`` gets the "contrasts", "units" and "matrices" that formulas look for.
+    placeholders. ``attrs`` gets the "contrasts", "units" and "matrices" that formulas look for,
+    and haven's "labels".
     """
     require(table.kind == "list", "a data frame is not a list")
     index = row_index(*row_names(table))
@@ -72,7 +73,11 @@ def _columns(
     if column.kind == "list" and set(column.classes) <= LIST_CLASSES:
         return [(name, np.fromiter(map(convert, column.value), object, column.length))], {}
     if len(column.shape) == 1 or column.shape[1:] == (1,):
-        found = {"contrasts": _contrasts(column), "units": time_unit(column)}
+        found = {
+            "contrasts": _contrasts(column),
+            "units": time_unit(column),
+            "labels": _value_labels(column),
+        }
         return [(name, _nullable_cells(column))], {k: {name: x} for k, x in found.items() if x}
     if len(column.shape) > 2 or column.shape[1] >= 2**20:
         raise ReadError(f"rcompat cannot read a column that is an array of shape {column.shape}")
@@ -87,6 +92,15 @@ def _nullable_cells(column: RObject) -> Any:
     if column.kind in ("integer", "logical") and cells.dtype in (np.float64, object):
         return pd.array(cells, "Int64" if column.kind == "integer" else "boolean")
     return cells
+
+
+def _value_labels(column: RObject) -> dict[str, Any] | None:
+    """What haven's labelled vectors call their values. R's models use the values themselves."""
+    labels = column.attribute("labels")
+    if labels.kind not in ("integer", "double", "character") or not labels.names:
+        return None
+    values = labels.value if labels.kind == "character" else labels.value.tolist()
+    return dict(zip(labels.names, values))
 
 
 def _contrasts(column: RObject) -> str | dict[str, Any] | None:

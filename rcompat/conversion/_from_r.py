@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from .. import declarations
-from ..base._errors import RCompatError
+from ..base._errors import RCompatError, warn
 from ..robject import NULL, NUMERIC_KINDS, LimitError, RObject, check_nesting
 from ._frames import data_frame
 from ._language import code_of
@@ -43,7 +43,13 @@ def _value(saved: RObject, depth: int) -> Any:
     if saved is NULL:
         return None
     if reader := _declared_reader(saved):
-        return reader(saved)
+        model = reader(saved)
+        if saved.get("problemType") is not NULL and saved.get("tuneValue") is not NULL:
+            warn(
+                "this model is the 'finalModel' of caret's train, which may have centred, scaled "
+                "or dummy-coded its predictors; it does none of that to new rows"
+            )
+        return model
     if saved.kind == "language" and "formula" in saved.classes:
         return code_of(saved)
     if saved.kind not in ("list", "pairlist"):
@@ -61,7 +67,9 @@ def _declared_reader(saved: RObject) -> Callable[[RObject], Any] | None:
     if saved.kind not in ("list", "S4") or not (saved.classes or saved.names):
         return None
     if saved.classes:
-        found = declarations.class_named_in_r(saved.classes[0])
+        # The package butcher puts a class of its own in front when it slims a model.
+        own = [name for name in saved.classes if not name.startswith("butchered_")]
+        found = declarations.class_named_in_r(own[0]) if own else None
     else:
         names = sorted(saved.names or ())
         found = next((x for x in declarations.classes() if sorted(x.r_fields) == names), None)

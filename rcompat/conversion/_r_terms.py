@@ -1,6 +1,6 @@
 """What a fit by formula leaves in R's object: terms, levels, contrasts, rows and model frame."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -27,8 +27,13 @@ from ._r_code import expression, formula_object
 from ._to_r import index_labels, is_default, labelled, r_factor, to_r, unique_labels
 
 
-def terms_object(spec: FrameSpec, intercept: bool | None = None) -> RObject:
-    """R's ``terms``. Some learners clear its ``intercept``, whatever the formula says."""
+def terms_object(
+    spec: FrameSpec, intercept: bool | None = None, extras: Sequence[str] = ()
+) -> RObject:
+    """R's ``terms``. Some learners clear its ``intercept``, whatever the formula says.
+
+    ``extras`` names the arguments, such as "offset", that joined the model frame.
+    """
     terms = spec.terms
     factors = np.zeros((len(terms.variables), len(terms.members)))
     for column, (members, margins) in enumerate(zip(terms.members, terms.has_margin)):
@@ -36,7 +41,8 @@ def terms_object(spec: FrameSpec, intercept: bool | None = None) -> RObject:
     by_term = with_names(integers(factors), terms.variable_labels, terms.labels)
     variables = list(zip(terms.names, terms.expressions))
     predvars = [_for_new_rows(node, spec.constants.get(name, {})) for name, node in variables]
-    classes = strings(_data_class(spec, name, node) for name, node in variables)
+    classes = {name: _data_class(spec, name, node) for name, node in variables}
+    classes |= {f"({name})": "numeric" for name in extras}
     attributes = {
         "variables": call("list", *map(expression, terms.expressions)),
         "offset": integers(np.add(terms.offsets, 1)) if terms.offsets else NULL,
@@ -47,7 +53,7 @@ def terms_object(spec: FrameSpec, intercept: bool | None = None) -> RObject:
         "response": integers([terms.has_response]),
         "class": strings(["terms", "formula"]),
         "predvars": call("list", *predvars),
-        "dataClasses": with_names(classes, terms.names),
+        "dataClasses": with_names(strings(classes.values()), classes),
     }
     return with_attributes(formula_of(spec), attributes)
 
@@ -123,7 +129,7 @@ def _data_class(spec: FrameSpec, name: str, node: Node) -> str:
     if name in spec.blocks:
         return f"nmatrix.{len(spec.blocks[name])}"
     if (levels := spec.levels.get(name)) is not None:
-        return "ordered" if levels.ordered else levels.kind
+        return "ordered" if levels.ordered else "character" if levels.from_text else levels.kind
     if name in spec.unlabelled:
         return "factor"
     if _is_matrix(node):

@@ -1,6 +1,6 @@
 """Models from which users have removed the parts that predicting new rows does not need."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, NoReturn
 
 from ..base._errors import ReadError
@@ -66,7 +66,7 @@ class Dispensable:
     def flag(self, name: str) -> Any:
         return self.read(name, lambda: self._model.flag(name))
 
-    def rows(self, *names: str) -> tuple[tuple[str, ...] | None, int | None]:
+    def rows(self, *names: str) -> tuple[Sequence[str] | None, int | None]:
         """The rows' names and number, by the first of these per-row fields that is there."""
         found = next((self._model[name] for name in names if name in self), None)
         if found is None:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ..base._columns import LOGICAL, Levels
-from ..base._errors import ReadError
+from ..base._errors import FormulaError, ReadError
 from ..formula import (
     Block,
     Contrast,
@@ -18,10 +18,22 @@ from ..formula import (
     canonical_text,
     constants_in_predvars,
     matrix_suffixes,
+    names_in,
 )
 from ..formula._contrasts import choose_contrasts
 from ..formula._limits import MAX_COLUMNS
-from ..robject import NUMERIC_KINDS, Fields, RObject, check_nesting, labels_of, levels_of, require
+from ..robject import (
+    NULL,
+    NUMERIC_KINDS,
+    Fields,
+    RObject,
+    call,
+    check_nesting,
+    labels_of,
+    levels_of,
+    require,
+    symbol,
+)
 from ._language import code_of
 
 _FACTOR_CLASSES = ("factor", "ordered", "character")
@@ -34,7 +46,11 @@ class SavedTerms:
         saved = model["terms"]
         self._attributes = attributes = Fields(saved.attributes, "the model's terms")
         attributes.check(attributes["variables"].kind == "language", "variables")
-        variables = tuple(canonical_text(code_of(x)) for x in attributes["variables"].value[1:])
+        parts = attributes["variables"].value[1:]
+        if attributes.flag("response") and parts and (name := _name_if_unknown(parts[0])):
+            attributes.check(saved.kind == "language" and saved.length == 3, "response")
+            parts, saved = [name, *parts[1:]], call("~", name, saved.value[2])
+        variables = tuple(canonical_text(code_of(x)) for x in parts)
         attributes.check(variables, "variables")
         members: tuple[tuple[int, ...], ...] = ()
         if attributes["factors"].length:
@@ -78,7 +94,7 @@ class SavedTerms:
             elif (matrix := re.fullmatch(r"nmatrix\.([0-9]{1,6})", kind)) and int(matrix[1]) > 1:
                 self._attributes.check(int(matrix[1]) <= MAX_COLUMNS, "dataClasses")
                 blocks[name] = matrix_suffixes(node, int(matrix[1]), constants.get(name, {}))
-        return FrameSpec(self.terms, levels, blocks, constants)
+        return FrameSpec(self.terms, levels, blocks, constants, scalars=self._scalars())
 
     def design_spec(self, frame: FrameSpec, saved: Fields, intercept_column: bool) -> DesignSpec:
         """``saved`` holds R's contrasts; a factor without one gets R's default."""
@@ -90,12 +106,24 @@ class SavedTerms:
         contrasts = choose_contrasts(coded, named) | given
         return DesignSpec(frame, contrasts, intercept, intercept and intercept_column)
 
+    def _scalars(self) -> dict[str, Any]:
+        """Single numbers that the formula names, if it was saved with the frame that had them."""
+        home = self._attributes.get(".Environment")
+        variables = home.value.variables if home.kind == "environment" else {}
+        inner = {name for node in self.terms.expressions for name in names_in(node)}
+        return {
+            name: value.doubles().item()
+            for name in sorted(inner - set(self.terms.names))
+            if (value := variables.get(name, NULL)).kind in ("integer", "double")
+            if value.length == 1 and not value.classes
+        }
+
     def _constants(self) -> dict[str, dict[str, Any]]:
         """R writes what a function has learned from the training rows into ``predvars``."""
-        calls = [call for _, call in self._attributes.get("predvars").items()[1:]]
+        calls = [code for _, code in self._attributes.get("predvars").items()[1:]]
         found: dict[str, dict[str, Any]] = {}
-        for name, node, call in zip(self.terms.names, self.terms.expressions, calls):
-            arguments = {tag: _plain(value) for tag, value in call.items() if tag}
+        for name, node, code in zip(self.terms.names, self.terms.expressions, calls):
+            arguments = {tag: _plain(value) for tag, value in code.items() if tag}
             if constants := constants_in_predvars(node, arguments.get):
                 found[name] = constants
         return found
@@ -125,6 +153,16 @@ def check_columns(design: DesignSpec, count: int, names: Sequence[str] | None = 
 def bare_name(name: str) -> str:
     """What is left of a name whether or not it went through R's ``make.names``."""
     return re.sub(r"[^A-Za-z0-9]", "", name).lstrip("X")
+
+
+def _name_if_unknown(response: RObject) -> RObject | None:
+    """New rows have no response, so one that needs a function which we lack can be a mere name."""
+    code = code_of(response)
+    try:
+        canonical_text(code)
+    except FormulaError:
+        return symbol(code)
+    return None
 
 
 def _contrast(saved: Fields, name: str, levels: int) -> Contrast:

@@ -144,6 +144,11 @@ def _data_frame(table: pd.DataFrame, depth: int) -> RObject:
 
 def _column(values: Any, name: Any, attrs: Mapping[Any, Any], depth: int) -> RObject:
     cells = _cells(values, attrs.get("units", {}).get(name), depth)
+    if (labels := attrs.get("labels", {}).get(name)) and not cells.classes:
+        named = to_r(pd.Series(labels))
+        if named.kind == cells.kind:
+            classes = strings(["haven_labelled", "vctrs_vctr", cells.kind])
+            return with_attributes(cells, {"labels": named, "class": classes})
     given = attrs.get("contrasts", {}).get(name)
     if given is None or "factor" not in cells.classes:
         return cells
@@ -164,6 +169,8 @@ def _cells(values: Any, unit: str | None, depth: int) -> RObject:
         return r_factor(column)
     if (times := _times(series, unit)) is not None:
         return times
+    if isinstance(series.dtype, np.dtype) and series.dtype.kind == "f":
+        return doubles(series)
     missing, contents = series.isna().to_numpy(), pd.api.types.infer_dtype(series.dropna())
     if contents == "integer":
         return _whole_numbers(series[~missing], missing)

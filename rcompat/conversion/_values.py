@@ -80,9 +80,15 @@ def row_index(names: Sequence[str] | None, count: int) -> pd.Index:
     return pd.Index(list(names))
 
 
-def fitted_rows(model: Fields, names: Sequence[str] | None, count: int) -> Rows:
-    """The ``count`` rows of a fit, among those that its NA action dropped."""
+def fitted_rows(model: Fields, names: Sequence[str] | None, count: int | None) -> Rows:
+    """The ``count`` rows of a fit, among those that its NA action dropped.
+
+    A model that has no values by row has no ``count`` either; only its dropped rows are known.
+    """
     dropped = model.get("na.action")
+    if count is None:
+        last = model.integers("na.action", None, low=1).max() if dropped.length else 0
+        count = max(int(last) - dropped.length, 0)
     total = count + dropped.length
     omitted: Ints = np.empty(0, np.int64)
     if dropped is not NULL:

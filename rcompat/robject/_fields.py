@@ -37,7 +37,7 @@ class Fields:
     """
 
     def __init__(self, objects: Mapping[str, RObject], owner: str) -> None:
-        self._objects, self._owner = objects, owner
+        self._objects, self.owner = objects, owner
 
     @staticmethod
     def of(holder: RObject, owner: str) -> Fields:
@@ -50,7 +50,7 @@ class Fields:
 
     def __getitem__(self, name: str) -> RObject:
         if name not in self:
-            raise ReadError(f"{self._owner} lacks its '{name}'")
+            raise ReadError(f"{self.owner} lacks its '{name}'")
         return self._objects[name]
 
     def get(self, name: str) -> RObject:
@@ -58,11 +58,11 @@ class Fields:
 
     def check(self, condition: Any, name: str) -> None:
         if not condition:
-            raise ReadError(f"'{name}' of {self._owner} is damaged, or does not fit the rest")
+            raise ReadError(f"'{name}' of {self.owner} is damaged, or does not fit the rest")
 
     def part(self, name: str) -> Fields:
         """The fields of a list; an absent one has none."""
-        return Fields.of(self.get(name), f"'{name}' of {self._owner}")
+        return Fields.of(self.get(name), f"'{name}' of {self.owner}")
 
     def numbers(self, name: str, *shape: int | None) -> Floats:
         """A row-major array. Any array serves as a vector, and a vector as one column."""
@@ -73,6 +73,13 @@ class Fields:
         self.check(len(sizes) == len(shape), name)
         self.check(all(wanted in (None, size) for wanted, size in zip(shape, sizes)), name)
         return found.doubles().reshape(sizes, order="F").copy(order="C")
+
+    def cells(self, name: str, *shape: int) -> Any:
+        """A large array's own cells, unconverted and uncopied, with its axes in reverse order."""
+        found = self[name]
+        sizes = found.shape + (1,) * (len(shape) - len(found.shape))
+        self.check(found.kind in NUMERIC_KINDS and sizes == shape, name)
+        return found.value.reshape(shape[::-1])
 
     def optional_numbers(self, name: str, *shape: int | None) -> Floats | None:
         return self.numbers(name, *shape) if self.get(name).length else None
@@ -103,7 +110,7 @@ class Fields:
         (found,) = self.labels(name, 1)
         if found not in known:
             raise ReadError(
-                f"{self._owner} has the {name} '{found}'; rcompat has {', '.join(known)}"
+                f"{self.owner} has the {name} '{found}'; rcompat has {', '.join(known)}"
             )
         return found
 

@@ -36,8 +36,8 @@ def read_bagging(saved: RObject) -> Bagging:
     model.check(all((x._classes and x._classes.labels) == labels for x in trees), "mtrees")
     training = _training_set(model, y, trees[0])
     samples = tuple(
-        member.integers("bindx", len(tree._tree.where), low=1, high=len(training.usable)) - 1
-        for member, tree in zip(members, trees)
+        member.integers("bindx", _size(member), low=1, high=len(training.usable)) - 1
+        for member in members
     )
     return Bagging(
         call=call_of(model.get("call"), "bagging"),
@@ -47,6 +47,10 @@ def read_bagging(saved: RObject) -> Bagging:
         _samples=samples,
         _trees=trees,
     )
+
+
+def _size(member: Fields) -> int | None:
+    return member["btree"].get("where").length or None
 
 
 def _shared_levels(trees: Sequence[RObject], terms: SavedTerms) -> Labels:
@@ -64,7 +68,7 @@ def _training_set(model: Fields, y: Factor | Floats, tree: Rpart) -> TrainingSet
     predictors, usable = tree._predictors, ~is_na(y)
     x, index = np.empty((0, 0)), row_index(model["y"].names, len(y))
     integers: tuple[str, ...] = ()
-    if "X" in model:
+    if model.get("X").length:
         saved = model["X"]
         table = data_frame(saved)
         model.check(len(table) == len(y), "X")

@@ -6,15 +6,26 @@ from typing import Any
 import numpy as np
 
 from ...base._columns import Levels
-from ...base._types import Floats, Ints
+from ...base._errors import ReadError
+from ...base._types import Bools, Ints
 from ...conversion._language import call_of
 from ...conversion._r_code import call_object
 from ...conversion._r_terms import by_row, na_action_object, row_labels, terms_object
+from ...conversion._slimmed import Dispensable
 from ...conversion._specs import SavedTerms
 from ...conversion._to_r import is_default, labelled, labelled_like, named_list, to_r
 from ...conversion._values import fitted_rows
 from ...formula import Rows
-from ...robject import NULL, Fields, RObject, labels_of, levels_of, strings, with_attributes
+from ...robject import (
+    NULL,
+    Fields,
+    RObject,
+    labels_of,
+    levels_of,
+    list_of,
+    strings,
+    with_attributes,
+)
 from ._model import Assessed, ForestTest, RandomForest
 from ._predictors import Predictors
 from ._trees import Forest, Trees
@@ -34,7 +45,7 @@ def read_forest(saved: RObject) -> RandomForest:
     model = Fields.of(saved, "the randomForest")
     kind = model.choice("type", ("classification", "regression", "unsupervised"))
     levels, predictors = _classes(model, kind), _predictors(model)
-    fields = _assessment(model, levels)
+    fields, spare = _assessment(model, levels), Dispensable(model)
     count, variables = len(fields["_rows"]), len(predictors.names)
     measures = 2 if levels is None else len(levels) + 2
     importance = model.numbers("importance", variables, None)
@@ -45,8 +56,8 @@ def read_forest(saved: RObject) -> RandomForest:
         type=kind,
         ntree=model.integer("ntree", low=1),
         mtry=model.integer("mtry"),
-        oob_times=model.integers("oob.times", None)[:count],
-        inbag=model.integers("inbag", None, None) if "inbag" in model else None,
+        oob_times=spare.read("oob.times", lambda: model.integers("oob.times", None)[:count]),
+        inbag=model.integers("inbag", None, None) if "inbag" in spare else None,
         coefs=model.optional_numbers("coefs", 2),
         _predictors=predictors,
         _proximity=model.optional_numbers("proximity", count, count),
@@ -54,9 +65,9 @@ def read_forest(saved: RObject) -> RandomForest:
         _importance_sd=model.optional_numbers("importanceSD", variables, measures - 1),
         _local_importance=model.optional_numbers("localImportance", variables, count),
     )
-    if ("y" in model or "err.rate" in model) and kind != "unsupervised":
-        fit._y = _outcomes(model, "y", levels, count)
-        model.check(levels is None or (fit._y >= 0).all(), "y")
+    if ("y" in spare or "err.rate" in spare) and kind != "unsupervised":
+        fit._y = spare.read("y", lambda: _outcomes(model, "y", levels, count))
+        model.check(levels is None or "y" not in spare or (fit._y >= 0).all(), "y")
     if "forest" in model:
         fit.forest = _forest(model.part("forest"), predictors, levels)
     if model.get("test").length:
@@ -81,7 +92,11 @@ def _predictors(model: Fields) -> Predictors:
     levels: list[Levels | None] = [None] * len(names)
     if "forest" in model:
         counts = forest.integers("ncat", len(names), low=1, high=MOST_LEVELS).tolist()
-        xlevels = forest["xlevels"]
+        xlevels = forest.get("xlevels")
+        if xlevels is NULL and max(counts) == 1:  # as in early versions
+            xlevels = list_of([NULL] * len(names))
+        elif xlevels is NULL:
+            raise ReadError("this version of randomForest did not save the levels of its factors")
         forest.check(xlevels.kind == "list" and xlevels.length == len(names), "xlevels")
         for position, (labels, count) in enumerate(zip(map(labels_of, xlevels.value), counts)):
             forest.check(count in (1, len(labels or ())), "xlevels")
@@ -101,24 +116,25 @@ def _predictors(model: Fields) -> Predictors:
 
 def _assessment(part: Fields, levels: Levels | None) -> dict[str, Any]:
     """The fields that the out-of-bag rows and a test set have in common."""
+    spare = Dispensable(part)
+    names, count = spare.rows("votes", "predicted", "y", "proximity")
     if levels is None:
-        count, names = part["predicted"].length, part["predicted"].names
         errors, rsq = part.optional_numbers("mse", None), part.optional_numbers("rsq", None)
         part.check(all(x is None or len(x) for x in (errors, rsq)), "mse")
         fields = {"_errors": errors, "rsq": rsq}
     else:
-        votes = part.numbers("votes", None, len(levels))
-        count, names = len(votes), part["votes"].dimnames(0)
+        votes = spare.numbers("votes", count, len(levels))
         errors = part.optional_numbers("err.rate", None, len(levels) + 1)
         part.check(errors is None or len(errors), "err.rate")
         fields = {"_errors": errors, "_votes": votes}
-    predicted = _outcomes(part, "predicted", levels, count) if "predicted" in part else None
-    part.check(predicted is not None or errors is None, "predicted")
+    predicted = spare.read("predicted", lambda: _outcomes(part, "predicted", levels, count))
+    if "predicted" not in spare and errors is None and "votes" in spare:  # as when unsupervised
+        predicted = None
     rows = fitted_rows(part, names, count)
     return fields | {"_rows": rows, "_levels": levels, "_predicted": predicted}
 
 
-def _outcomes(part: Fields, name: str, levels: Levels | None, count: int) -> Any:
+def _outcomes(part: Fields, name: str, levels: Levels | None, count: int | None) -> Any:
     if levels is None:
         return part.numbers(name, count)
     return part.factor(name, count).recode(levels).codes
@@ -147,39 +163,51 @@ def _classes_with_confusion(part: Fields, predicted: Ints, classes: int) -> Ints
 
 
 def _forest(saved: Fields, predictors: Predictors, levels: Levels | None) -> Forest:
-    status = saved.numbers("nodestatus", None, None)
-    height, count = status.shape
+    """R pads its arrays to the tallest tree, so only the nodes in use are copied and checked."""
+    height, count = (*saved["nodestatus"].shape, 1)[:2]
     sizes = saved.integers("ndbigtree", count, low=1, high=height)
     saved.check(count, "ndbigtree")
     used = np.arange(height) < sizes[:, None]
 
-    def column(name: str) -> Floats:
-        return saved.numbers(name, height, count).T[used]
+    def column(name: str) -> Any:
+        return saved.cells(name, height, count)[used]
 
-    if levels is None:
-        left, right = column("leftDaughter"), column("rightDaughter")
-    else:
-        left, right = saved.numbers("treemap", height, 2, count).transpose(1, 2, 0)[:, used]
-    split, variable, prediction = status.T[used] != _LEAF, column("bestvar"), column("nodepred")
-    tree, node = used.nonzero()
-    # Children that come later in their own tree make every path end at a leaf.
-    runs_forward = (left >= node + 2) & (right == left + 1) & (right <= sizes[tree])
-    saved.check(runs_forward[split].all(), "leftDaughter" if levels is None else "treemap")
-    saved.check(((variable >= 1) & (variable <= len(predictors.names)))[split].all(), "bestvar")
+    split = column("nodestatus") != _LEAF
+    left = _left_children(saved, used, split, sizes, levels is None)
+    variable, prediction = column("bestvar"), column("nodepred")
+    saved.check((~split | (variable >= 1) & (variable <= len(predictors.names))).all(), "bestvar")
     if levels is not None:
-        saved.check(((prediction >= 1) & (prediction <= len(levels)))[~split].all(), "nodepred")
+        saved.check((split | (prediction >= 1) & (prediction <= len(levels))).all(), "nodepred")
+    number = column("xbestsplit").astype(np.float64, copy=False)
     trees = Trees(
         np.append(0, sizes.cumsum()),
-        np.where(split, left - 1, 0).astype(np.int32),
-        np.where(split, variable - 1, 0).astype(np.int32),
-        np.where(split, column("xbestsplit"), prediction - (levels is not None)),
-        prediction if levels is None else None,
+        left,
+        (variable.astype(np.int32, copy=False) - 1) * split,
+        np.where(split, number, prediction - (levels is not None)),
+        prediction.astype(np.float64, copy=False) if levels is None else None,
     )
     if levels is not None:
         cutoff = saved.numbers("cutoff", len(levels))
         return Forest(trees, predictors, saved.numbers("pid", len(levels)), cutoff)
-    filling = saved.numbers("nodepred", height, count).T[~used][:1].sum()
+    shortest = int(sizes.argmin())
+    filling = saved.cells("nodepred", height, count)[shortest, sizes[shortest] :][:1].sum()
     return Forest(trees, predictors, _padding=((count, int(sizes.max()), float(filling)),))
+
+
+def _left_children(
+    saved: Fields, used: Bools, split: Bools, sizes: Ints, is_regression: bool
+) -> Ints:
+    """From 0, with 0 for a leaf. Children that come later in their own tree make every path end."""
+    count, height = used.shape
+    if is_regression:
+        left, right = (saved.cells(f"{x}Daughter", height, count)[used] for x in ("left", "right"))
+    else:
+        left, right = (saved.cells("treemap", height, 2, count)[:, side][used] for side in (0, 1))
+    node = np.broadcast_to(np.arange(1, height + 1, dtype=np.int32), used.shape)[used]
+    runs_forward = (left > node) & (right > left) & (right - left == 1)
+    runs_forward &= right <= sizes.astype(np.int32).repeat(sizes)
+    saved.check((runs_forward | ~split).all(), "leftDaughter" if is_regression else "treemap")
+    return (left.astype(np.int32, copy=False) - 1) * split
 
 
 def write_forest(fit: RandomForest) -> RObject:

@@ -66,6 +66,7 @@ class GlmFields:
     _source: FormulaSource | None = None
     _fitted_null_deviance: float | None = None
     _saved_aic: float | None = None  # R's own, since it may not have kept the numbers of trials
+    _saved_weighted: int | None = None  # of a model that R saved without its prior weights
 
     method = "glm.fit"
 
@@ -219,7 +220,7 @@ class GlmFields:
 
     @property
     def _n_weighted(self) -> int:
-        return int(np.count_nonzero(self._prior))
+        return self._saved_weighted or int(np.count_nonzero(self._prior))
 
     @property
     def _pivoted(self) -> list[str]:

@@ -1,12 +1,14 @@
 """Saved ``glm`` objects."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from ...base._columns import LOGICAL, Column, Factor, as_column
-from ...base._errors import FormulaError, ReadError
+from ...base._errors import FormulaError, RDefectWarning, ReadError, warn
 from ...base._types import Floats, Ints
+from ...conversion._frames import row_names
 from ...conversion._language import argument_of, call_of, code_of
 from ...conversion._r_code import call_object, forwarder, tagged_call
 from ...conversion._r_terms import (
@@ -18,6 +20,7 @@ from ...conversion._r_terms import (
     terms_object,
     xlevels_object,
 )
+from ...conversion._slimmed import Dispensable, first_missing
 from ...conversion._specs import check_columns, design_of
 from ...conversion._to_r import labelled, labelled_like, named_list
 from ...conversion._values import fitted_rows
@@ -35,44 +38,69 @@ from ...robject import (
     symbol,
     with_attributes,
 )
-from ._control import glm_control
+from ._control import GlmControl, glm_control
 from ._family import _FAMILY_VARIANCES, _LINKS, _QUASI_VARIANCES, GlmFamily
 from ._fields import FormulaSource
 from ._model import Glm
 from ._scoring import Solution
 
+_RANGES = {"binomial": (0.0, 1.0), "poisson": (0.0, np.inf)}
+_BY_ROW = ("fitted.values", "linear.predictors", "residuals", "weights", "prior.weights", "y")
+
 
 def read_glm(saved: RObject) -> Glm:
     model = Fields.of(saved, "the glm")
-    solution, family = _solution(model), _family(model.part("family"))
-    count, width = len(solution.mu), len(solution.coefficients)
-    rows = fitted_rows(model, model["fitted.values"].names, count)
-    means, slopes, _ = family._invert(solution.eta)
-    if not np.allclose(means, solution.mu, rtol=1e-8, atol=1e-12, equal_nan=True):
-        raise ReadError(f"the glm's fitted values do not follow from the link '{family.link}'")
+    spare, family = Dispensable(model), _family(model.part("family"))
+    names, count = spare.rows(*_BY_ROW)
+    if count is None and "model" in spare:
+        names, count = row_names(model["model"])
+    elif count is None:
+        count = spare.rows("x", "offset")[1]
+    solution, rows = _solution(model, count), fitted_rows(model, names, count)
     source = _source(model, rows)
-    check_columns(source.spec, width)
-    y, control = model.optional_numbers("y", count), model.part("control")
+    check_columns(source.spec, len(solution.coefficients))
     response = None if source.variables is None else source.variables[0]
+    has_offset = "offset" in spare or source.spec.terms.offsets or _has_offset_argument(model)
     return Glm(
         call=call_of(model.get("call"), "glm"),
         family=family,
-        control=glm_control(
-            control.number("epsilon"), control.integer("maxit"), control.flag("trace")
-        ),
+        control=spare.read("control", lambda: _control(model.part("control"))),
         _names=model["coefficients"].names or source.spec.names,
         _columns=_columns(model, source, solution, rows),
-        _y=solution.mu + solution.residuals * slopes if y is None else y,
-        _prior=model.numbers("prior.weights", count),
+        _y=_response(spare, solution, family, count),
+        _prior=spare.numbers("prior.weights", count),
         _trials=response.values.sum(axis=1) if isinstance(response, Block) else None,
-        _offset=model.optional_numbers("offset", count),
+        _offset=spare.numbers("offset", count) if has_offset else None,
         _intercept=source.spec.intercept,
         _solution=solution,
         _rows=rows,
         _source=source,
-        _fitted_null_deviance=model.number("null.deviance"),
-        _saved_aic=model.number("aic"),
+        _fitted_null_deviance=spare.number("null.deviance"),
+        _saved_aic=spare.number("aic"),
+        _saved_weighted=_weighted_count(model),
     )
+
+
+def _control(saved: Fields) -> GlmControl:
+    return glm_control(saved.number("epsilon"), saved.integer("maxit"), saved.flag("trace"))
+
+
+def _weighted_count(model: Fields) -> int | None:
+    if "prior.weights" in Dispensable(model) or "df.residual" not in model:
+        return None
+    return model.integer("df.residual") + model.integer("rank")
+
+
+def _response(spare: Dispensable, solution: Solution, family: GlmFamily, count: int | None) -> Any:
+    if first_missing(solution.eta, solution.mu) is None:
+        means, slopes, _ = family._invert(solution.eta)
+        if not np.allclose(means, solution.mu, rtol=1e-8, atol=1e-12, equal_nan=True):
+            raise ReadError(f"the glm's fitted values do not follow from the link '{family.link}'")
+        if "y" not in spare and "residuals" in spare:
+            # Rounding must not take a count below 0, or a proportion above 1.
+            low, high = _RANGES.get(family.family.removeprefix("quasi"), (-np.inf, np.inf))
+            return np.clip(solution.mu + solution.residuals * slopes, low, high)
+    return spare.numbers("y", count)
 
 
 def _family(saved: Fields) -> GlmFamily:
@@ -87,34 +115,61 @@ def _family(saved: Fields) -> GlmFamily:
     return GlmFamily(name, link, variance, exponent)
 
 
-def _solution(model: Fields) -> Solution:
-    coefficients, mu = model.numbers("coefficients", None), model.numbers("fitted.values", None)
-    count, width = len(mu), len(coefficients)
-    weights = model.numbers("weights", count)
-    model.check(count and (weights >= 0).all(), "weights")
-    used = weights > 0
-    rank = model.integer("rank", high=min(width, int(used.sum())))
+def _solution(model: Fields, count: int | None) -> Solution:
+    spare, coefficients = Dispensable(model), model.numbers("coefficients", None)
+    width, weights = len(coefficients), spare.numbers("weights", count)
+    rank = model.integer("rank", high=width)
+    if "weights" in spare:
+        model.check((weights >= 0).all() and (weights > 0).sum() >= rank, "weights")
     pivot: Ints = np.arange(0, dtype=np.int64)
-    target = np.zeros(count)
     if width:
-        pivot = model.part("qr").integers("pivot", width, low=1, high=width) - 1
-        model.check(len(set(pivot.tolist())) == width, "qr")
-        effects = model.numbers("effects", int(used.sum()), 1)
-        target[used] = _unrotated(model, effects, rank, weights[used])[:, 0]
+        pivot = spare.read("qr", lambda: _pivot(model, width))
     return Solution(
         coefficients=coefficients,
-        eta=model.numbers("linear.predictors", count),
-        mu=mu,
-        residuals=model.numbers("residuals", count),
+        eta=spare.numbers("linear.predictors", count),
+        mu=spare.numbers("fitted.values", count),
+        residuals=spare.numbers("residuals", count),
         weights=weights,
-        working_response=target,
+        working_response=_working_response(model, rank, weights),
         pivot=pivot,
         rank=rank,
-        deviance=model.number("deviance"),
-        iterations=model.integer("iter"),
-        converged=model.flag("converged"),
-        boundary=model.flag("boundary"),
+        deviance=spare.number("deviance"),
+        iterations=spare.integer("iter"),
+        converged=spare.flag("converged"),
+        boundary=spare.flag("boundary"),
     )
+
+
+def _pivot(model: Fields, width: int) -> Ints:
+    pivot = model.part("qr").integers("pivot", width, low=1, high=width) - 1
+    model.check(len(set(pivot.tolist())) == width, "qr")
+    return pivot
+
+
+def _missing_from_last_step(model: Fields) -> Any:
+    """The first that is gone of the parts which hold the last least-squares problem."""
+    spare, qr = Dispensable(model), Dispensable(model.part("qr"))
+    if "weights" not in spare:
+        return spare.missing("weights")
+    gone = [name for name in ("qr", "qraux") if name not in qr and model["coefficients"].length]
+    return spare.missing(f"qr${gone[0]}") if gone else None
+
+
+def _working_response(model: Fields, rank: int, weights: Floats) -> Any:
+    if (missing := _missing_from_last_step(model)) is not None:
+        return missing
+    used, target, spare = weights > 0, np.zeros(len(weights)), Dispensable(model)
+    if model["coefficients"].length:
+        if "effects" not in spare:
+            return spare.missing("effects")
+        effects = model.numbers("effects", int(used.sum()), 1)
+        target[used] = _unrotated(model, effects, rank, weights[used])[:, 0]
+    return target
+
+
+def _has_offset_argument(model: Fields) -> bool:
+    classes = model["terms"].attribute("dataClasses")
+    return "(offset)" in (classes.names or ())
 
 
 def _unrotated(model: Fields, rotated: Floats, rank: int, weights: Floats) -> Floats:
@@ -131,9 +186,11 @@ def _unrotated(model: Fields, rotated: Floats, rank: int, weights: Floats) -> Fl
 
 def _source(model: Fields, rows: Rows) -> FormulaSource:
     spec = design_of(model, intercept_column=True)
-    source = FormulaSource(spec, shows_x="x" in model, shows_y="y" in model)
+    source = FormulaSource(
+        spec, shows_x=model.get("x").length > 0, shows_y=model.get("y").length > 0
+    )
     extras: dict[str, Column] = {}
-    if "model" in model:
+    if model.get("model").length:
         frame, names = model["model"], spec.terms.names
         model.check(frame.kind == "list" and frame.length >= len(names), "model")
         model.check(spec.terms.has_response, "terms")
@@ -142,7 +199,12 @@ def _source(model: Fields, rows: Rows) -> FormulaSource:
         response, *others = (_variable(saved, name, spec, len(rows)) for name in names)
         extras = {name[1:-1]: saved.numbers(name, len(rows)) for name in further}
         source = replace(source, variables=(response, dict(zip(names[1:], others)), extras))
-    if (offset := argument_of(model.get("call"), "offset")) is NULL or "offset" not in model:
+    if not _has_offset_argument(model):
+        return source
+    if (offset := argument_of(model.get("call"), "offset")) is NULL:
+        warn(
+            "the glm was saved without its call, so as in R new rows get no offset", RDefectWarning
+        )
         return source
     try:
         code = canonical_text(code_of(offset))
@@ -174,12 +236,14 @@ def _variable(frame: Fields, name: str, spec: DesignSpec, count: int) -> Value:
 def _columns(model: Fields, source: FormulaSource, solution: Solution, rows: Rows) -> Floats:
     """The model matrix, transposed: from the model frame or, failing that, the decomposition."""
     width = len(solution.coefficients)
-    if "x" in model:
+    if model.get("x").length:
         return model.numbers("x", len(rows), width).T.copy()
     if source.variables is not None:
         response, columns, _ = source.variables
         frame = Frame(source.spec.frame, response, columns, None, None, {}, rows)
         return source.spec.matrix_of(frame, "F").values.T
+    if (missing := _missing_from_last_step(model)) is not None:
+        return missing
     used, matrix = solution.weights > 0, np.full((width, len(rows)), np.nan)
     if width:
         triangle = np.triu(model.part("qr").numbers("qr", int(used.sum()), width))
@@ -216,7 +280,9 @@ def write_glm(fit: Glm) -> RObject:
     }
     if source is None:
         return named_list(fields)
-    spec, terms = source.spec, terms_object(source.spec.frame)
+    spec = source.spec
+    has_vector = source.offset_vector is not None
+    terms = terms_object(spec.frame, extras=["offset"] * bool(spec.frame.offset_code or has_vector))
     fields |= {
         "model": _model_object(source, terms, fit._rows),
         "na.action": na_action_object(fit._rows),

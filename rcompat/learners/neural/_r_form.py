@@ -16,6 +16,7 @@ from ...conversion._r_terms import (
     terms_object,
     xlevels_object,
 )
+from ...conversion._slimmed import Dispensable
 from ...conversion._specs import SavedTerms, check_columns, design_of
 from ...conversion._to_r import labelled, labelled_like, named_list
 from ...conversion._values import fitted_rows
@@ -34,7 +35,9 @@ def read_nnet(saved: RObject) -> Nnet:
         fit._design = design_of(model, intercept_column=False)
         check_columns(fit._design, fit.n[0])
     if "lev" not in model:
-        fit._levels = _implied_levels(fit._shape, Matrix(fit._fitted, fit._output_names))
+        fit._levels = _implied_levels(
+            fit._shape, Matrix(np.empty((0, fit.n[2])), fit._output_names)
+        )
         return fit
     fit._levels = levels_of(model.labels("lev"), _has_ordered_response(model))
     labels, names = fit._levels.labels, fit._output_names or ()
@@ -57,7 +60,7 @@ def read_multinom(saved: RObject) -> Multinom:
     fit = Multinom(
         **fields,
         call=call_of(model.get("call"), "multinom", plain=True),
-        weights=model.numbers("weights", len(fields["_fitted"])),
+        weights=Dispensable(model).numbers("weights", Dispensable(model).rows("fitted.values")[1]),
         _levels=_classes(model, outputs),
         _design=design,
         _hessian=model.optional_numbers("Hessian", coefficients, coefficients),
@@ -72,25 +75,34 @@ def _network(model: Fields, dropped: Fields) -> dict[str, Any]:
     """``dropped`` holds the NA action that applies to the fitted values."""
     n, weights = model.integers("n", 3), model.numbers("wts", None)
     inputs, hidden, outputs = n.tolist()
-    fitted, decay = model.numbers("fitted.values", None, outputs), model.numbers("decay", None)
+    spare, decay = Dispensable(model), model.numbers("decay", None)
+    names, count = spare.rows("fitted.values", "residuals")
     model.check(len(decay) in (1, len(weights)), "decay")
     softmax = model.flag("softmax")
     return {
         "n": n,
         "wts": weights,
-        "value": model.number("value"),
-        "convergence": model.integer("convergence"),
+        "value": spare.number("value"),
+        "convergence": spare.integer("convergence"),
         "decay": float(decay[0]) if len(decay) == 1 else decay,
         "entropy": model.flag("entropy"),
         "softmax": softmax,
         "censored": model.flag("censored"),
         "_linout": model.integer("nsunits") < model.integer("nunits") and not softmax,
         "_skip": len(weights) > hidden * (1 + inputs) + outputs * (1 + hidden),
-        "_fitted": fitted,
-        "_residuals": model.numbers("residuals", *fitted.shape),
-        "_rows": fitted_rows(dropped, model["fitted.values"].dimnames(0), len(fitted)),
-        "_output_names": model["fitted.values"].dimnames(1),
+        "_fitted": spare.numbers("fitted.values", count, outputs),
+        "_residuals": spare.numbers("residuals", count, outputs),
+        "_rows": fitted_rows(dropped, names, count),
+        "_output_names": _output_names(model, outputs),
     }
+
+
+def _output_names(model: Fields, outputs: int) -> tuple[str, ...] | None:
+    """They hang on the fitted values. Where those were removed, the classes serve."""
+    if "fitted.values" in Dispensable(model):
+        return model["fitted.values"].dimnames(1)
+    labels = model.labels("lev") if "lev" in model else ()
+    return labels if len(labels) == outputs else None
 
 
 def _has_ordered_response(model: Fields) -> bool:

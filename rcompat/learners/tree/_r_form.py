@@ -1,7 +1,7 @@
 """Saved ``rpart`` objects."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 import numpy as np
@@ -19,6 +19,7 @@ from ...conversion._r_terms import (
     terms_object,
     xlevels_object,
 )
+from ...conversion._slimmed import Dispensable
 from ...conversion._specs import SavedTerms
 from ...conversion._to_r import labelled, labelled_like, named_list, to_r
 from ...conversion._values import fitted_rows
@@ -35,7 +36,7 @@ from ...robject import (
     strings,
     with_attributes,
 )
-from ._control import SETTINGS, rpart_control
+from ._control import SETTINGS, RpartControl, rpart_control
 from ._methods import RpartClassParms
 from ._model import Rpart
 from ._predictors import Predictors
@@ -79,29 +80,41 @@ def rpart_of(saved: RObject, terms: SavedTerms, predictors: Predictors) -> Rpart
     splits, directions, csplit_rows = _splits(
         model, nodes, predictors, levels_of_tree(saved, terms)
     )
-    where = model.integers("where", None, low=1, high=len(nodes)) - 1
-    cptable, settings = model.numbers("cptable", None, None), model.part("control")
-    model.check(len(cptable) and cptable.shape[1] in (3, 5), "cptable")
-    x = model.optional_numbers("x", len(where), len(predictors.names))
+    spare = Dispensable(model)
+    names, count = spare.rows("where", "y")
+    where = spare.read("where", lambda: model.integers("where", None, low=1, high=len(nodes)) - 1)
+    cptable = spare.numbers("cptable", None, None)
+    model.check("cptable" not in spare or cptable.shape[1] in (3, 5), "cptable")
+    has_rows = "where" in spare and "wt" in spare
+    x = model.optional_numbers("x", count, len(predictors.names)) if has_rows else None
     # Pruning leaves the rows of `csplit` in the order of the splits.
     in_order = len(csplit_rows) and (np.diff(csplit_rows) > 0).all()
     return Rpart(
         call=call_of(model.get("call"), "rpart", plain=True),
         method=method,
-        control=rpart_control(**{name: _setting(settings, name) for name in SETTINGS}),
+        control=_control(model.part("control")),
         _parms=parms,
         _tree=Tree(nodes, details, splits, directions, where),
         _cptable=cptable,
         _predictors=predictors,
-        _rows=fitted_rows(model, model["where"].names, len(where)),
+        _rows=fitted_rows(model, names, count),
         _classes=classes,
-        _y=_response(model, method, classes, parms, len(where)),
+        _y=_response(model, method, classes, parms, count),
         _x=None if x is None else x.T.copy(),
-        _weight=None if x is None else model.numbers("wt", len(where)),
-        _model=data_frame(model["model"]) if "model" in model else None,
-        _kept=tuple(name for name in ("x", "y", "model") if name in model),
+        _weight=None if x is None else model.numbers("wt", count),
+        _model=data_frame(model["model"]) if "model" in spare else None,
+        _kept=tuple(
+            name for name in ("x", "y", "model") if name in spare and (name != "x" or has_rows)
+        ),
         _csplit_width=model["csplit"].shape[-1] if in_order else None,
     )
+
+
+def _control(settings: Fields) -> RpartControl:
+    """Of all the settings, predictions need only ``usesurrogate``."""
+    spare, given = Dispensable(settings), {"usesurrogate", *filter(settings.__contains__, SETTINGS)}
+    control = rpart_control(**{name: _setting(settings, name) for name in given})
+    return replace(control, **{name: spare.missing(name) for name in SETTINGS - given})
 
 
 def _setting(settings: Fields, name: str) -> Any:
@@ -123,8 +136,10 @@ def _parms(model: Fields, method: str, classes: Levels | None) -> Any:
     return dict(zip(("shrink", "method"), model.numbers("parms", 2).tolist()))
 
 
-def _response(model: Fields, method: str, classes: Levels | None, parms: Any, rows: int) -> Any:
-    if "y" not in model:
+def _response(
+    model: Fields, method: str, classes: Levels | None, parms: Any, rows: int | None
+) -> Any:
+    if not model.get("y").length:
         return None
     if classes is not None:
         codes = model.integers("y", rows, low=1, high=len(parms.prior)) - 1
@@ -155,7 +170,16 @@ def _nodes(model: Fields, parms: Any) -> tuple[Records, Floats]:
     if isinstance(parms, RpartClassParms):
         nodes["value"] = frame.integers("yval", len(nodes), low=1, high=len(parms.prior))
         width += 2 * len(parms.prior)
+        if frame["yval2"].shape[1:] == (width - 1,):
+            return nodes, _with_node_probabilities(frame.numbers("yval2", len(nodes), None), parms)
     return nodes, frame.numbers("yval2", len(nodes), width)[:, 1:].copy()
+
+
+def _with_node_probabilities(responses: Floats, parms: RpartClassParms) -> Floats:
+    """Before version 4, rpart's ``yval2`` lacked its last column."""
+    counts = responses[:, 1 : 1 + len(parms.prior)]
+    shares = np.nansum(counts * parms.prior / counts[0], axis=1)
+    return np.column_stack([responses[:, 1:], np.minimum(shares, 1.0)])
 
 
 def _node_numbers(model: Fields, count: int) -> list[int]:
