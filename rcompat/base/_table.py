@@ -143,7 +143,7 @@ class Table:
         if not isinstance(column, Factor):
             return self.given(name) if column is None else column
         values = column.series().array
-        is_declared = column.levels.kind == "factor"
+        is_declared = column.levels.kind == "factor" and not column.levels.from_text
         return values if is_declared else np.asarray(values)
 
 

@@ -266,7 +266,11 @@ def _fit_frame(
         if isinstance(value, Factor):
             found = value.levels
             # R makes a factor of text only after rows have been dropped.
-            if found.kind == "character" or (drop_unused and found.kind == "factor"):
+            if (
+                found.kind == "character"
+                or found.from_text
+                or (drop_unused and found.kind == "factor")
+            ):
                 value = variables[name] = value.drop_unused()
             if len(value.levels) < len(found) and contrasts.pop(name, None) is not None:
                 warn(f"contrasts dropped from factor {name} due to missing levels")

@@ -58,7 +58,11 @@ def _positions(index: Index, count: int, names: Sequence[str]) -> Ints:
         column = repeated_to(column, count)
     if kind_of(column) not in ("character", "factor"):
         return positions(column, count, "index")
-    if isinstance(column, Factor) and column.levels.kind == "factor":
+    if (
+        isinstance(column, Factor)
+        and column.levels.kind == "factor"
+        and not column.levels.from_text
+    ):
         raise FormulaError(
             "R would index by this factor's codes; use as.character() or as.integer()"
         )

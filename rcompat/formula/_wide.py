@@ -19,7 +19,7 @@ class WideColumns:
 
     def __init__(self, names: Sequence[str]) -> None:
         self._names = pd.Index(names)
-        self._last: tuple[pd.Index, Ints | slice | None] = (self._names, slice(None))
+        self._last: tuple[pd.Index, Ints | None] = (self._names, np.arange(len(names)))
 
     def of(self, newdata: Any) -> Floats | None:
         """None unless all the columns are there, as complete numbers."""
@@ -30,19 +30,20 @@ class WideColumns:
             self._last = columns, places = newdata.columns, self._places_in(newdata.columns)
         if places is None:
             return None
-        taken = newdata.iloc[:, places]
-        if not set(taken.dtypes.tolist()) <= _PLAIN_TYPES:
+        types = newdata.dtypes.to_numpy()
+        if _PLAIN_TYPES.issuperset(types.tolist()):
+            numbers = newdata.to_numpy(np.float64)[:, places]
+        elif _PLAIN_TYPES.issuperset(types[places].tolist()):
+            numbers = newdata.take(places, axis=1).to_numpy(np.float64)
+        else:
             return None
-        numbers = taken.to_numpy(np.float64)
         return None if np.isnan(numbers).any() else numbers
 
-    def _places_in(self, columns: pd.Index) -> Ints | slice | None:
+    def _places_in(self, columns: pd.Index) -> Ints | None:
         if columns.inferred_type != "string" or not columns.is_unique:
             return None
         places = columns.get_indexer(self._names)
-        if (places < 0).any():
-            return None
-        return slice(places[0], places[-1] + 1) if (np.diff(places) == 1).all() else places
+        return None if (places < 0).any() else places
 
 
 def wide_columns(spec: FrameSpec) -> WideColumns | None:

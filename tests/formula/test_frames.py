@@ -1,4 +1,5 @@
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -6,7 +7,7 @@ import pytest
 
 import rcompat
 from rcompat import ArgumentError, DataError, FormulaError, model_frame, model_matrix
-from rcompat.base._storage import _decode, _encode
+from rcompat.base._storage import attributes_state, restore_attributes
 from rcompat.base._table import as_table
 from rcompat.formula import build_frame, design_matrix
 from rcompat.formula._functions import FUNCTIONS
@@ -96,7 +97,9 @@ def test_the_same_table_gives_the_same_matrix_again(data):
 def test_a_stored_spec_builds_the_same_matrix(data):
     frame = build_frame("y ~ poly(y, 2) + scale(x):l + f + offset(y)", data, offset="2*y")
     spec = design_matrix(frame, contrasts={"f": np.array([[1.0], [2], [4]])}).spec
-    again, first = (one.matrix_for(data.iloc[2:]) for one in (_decode(_encode(spec)), spec))
+    stored = SimpleNamespace()
+    restore_attributes(stored, attributes_state(SimpleNamespace(spec=spec)))
+    again, first = (one.matrix_for(data.iloc[2:]) for one in (stored.spec, spec))
     pd.testing.assert_frame_equal(again.to_pandas(), first.to_pandas(), check_exact=True)
     assert again.offset.tolist() == [9, 12, 15]
 

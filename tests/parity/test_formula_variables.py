@@ -182,3 +182,9 @@ def test_the_call_is_deparsed_and_may_be_missing():
 def test_infinite_breaks(cuts):
     formula = f"y ~ cut(x, {cuts}) - 1"
     assert_matches(rc.model_matrix(formula, PLAIN), f"model.matrix({formula}, d)")
+
+
+def test_text_becomes_a_factor_after_rows_are_dropped():
+    data = PLAIN.assign(f=PLAIN.f.astype(str), x=PLAIN.x.mask(PLAIN.f == "a"))
+    code = "d$f <- as.character(d$f); d$x[d$f == 'a'] <- NA; model.matrix(y ~ f + x, d)"
+    assert_matches(rc.model_matrix("y ~ f + x", data), code)
