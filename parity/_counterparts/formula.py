@@ -52,6 +52,15 @@ _MATRIX = [
     Probe("values", "fit", lambda fit, _: fit.reset_index(drop=True), NUMERICAL),
     Probe("assign", 'attr(fit, "assign")', lambda fit, _: fit.attrs["assign"]),
 ]
+_SPLINE = Counterpart(
+    [
+        Probe(
+            "values", "fit[, , drop = FALSE]", lambda fit, _: fit.reset_index(drop=True), NUMERICAL
+        ),
+        Probe("knots", 'unname(attr(fit, "knots"))', lambda fit, _: fit.knots),
+        Probe("boundary", 'attr(fit, "Boundary.knots")', lambda fit, _: fit.Boundary_knots),
+    ]
+)
 _CONTRAST = Counterpart(value_probe(), {"n": _levels})
 _EXTRA_VARIABLE = "R takes it through `...`."
 
@@ -67,13 +76,8 @@ COUNTERPARTS = {
         {"object": formula_code, "contrasts_arg": _contrasts, "xlev": _levels_by_variable},
         formals=("stats::model.matrix.default",),
     ),
-    "update": Counterpart(
-        value_probe(),
-        {"object": formula_code, "formula_": formula_code},
-        renamed={"formula_": "formula."},
-        formals=("stats::update.default",),
-        exceptions={"evaluate": "A call is not an object that Python could evaluate later."},
-    ),
+    "ns": _SPLINE,
+    "bs": _SPLINE,
     "contr_treatment": _CONTRAST,
     "contr_SAS": _CONTRAST,
     "contr_sum": _CONTRAST,

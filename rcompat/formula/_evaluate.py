@@ -111,7 +111,8 @@ def _evaluate(node: Node, scope: Scope, for_each_row: bool) -> Value | None:
 def _chain(node: Chain, scope: Scope, for_each_row: bool) -> Value | None:
     result = _evaluate(node.operands[0], scope, for_each_row)
     for step, operator in enumerate(node.operators, start=1):
-        sides = [result, _evaluate(node.operands[step], scope, for_each_row)]
+        following = _evaluate(node.operands[step], scope, for_each_row)
+        sides = [scope.operand(result), scope.operand(following)]
         if any(isinstance(side, Times) for side in sides):
             done = deparse(Chain(node.operands[: step + 1], node.operators[:step]))
             result = scope.in_training_unit(done, time_operation(operator, *sides))
@@ -174,7 +175,7 @@ def _call(
     if constants and traits.keeping and traits.keeping.replaces_options:
         node = without_options(node)
     values = [
-        _evaluate(argument, scope, for_each_row and holds_rows)
+        scope.operand(_evaluate(argument, scope, for_each_row and holds_rows))
         for argument, holds_rows in zip(node.arguments, row_arguments(node))
     ]
     if traits.sees_labels:

@@ -194,6 +194,8 @@ def _interval_labels(edges: Floats, digits: int, closed_right: bool, closed_end:
 
 
 def _declared(x: Value) -> Factor:
+    if isinstance(x, Factor) and x.levels.from_text:  # R refuses, though the meaning is plain
+        return to_factor(x)
     if not isinstance(x, Factor) or x.levels.kind != "factor":
         raise FormulaError(f"a factor is needed, not a {kind_of(x)} variable; wrap it in factor()")
     return x

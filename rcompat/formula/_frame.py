@@ -11,6 +11,7 @@ import pandas as pd
 
 from ..base._columns import Column, Factor, Levels, is_na
 from ..base._errors import ArgumentError, DataError, FormulaError, RDefectWarning, warn
+from ..base._migrations import derived
 from ..base._storage import record
 from ..base._table import Table, as_table
 from ..base._types import Floats
@@ -55,6 +56,10 @@ class FrameSpec:
     units: dict[str, str] = field(default_factory=dict)
     scalars: dict[str, Any] = field(default_factory=dict)
     knows_all_times: bool = False
+    text_is_factor: bool = False
+
+    # Models of format 1 were fitted with a text column as a factor within expressions too.
+    _migrations = (derived("text_is_factor", lambda _: True, since=2),)
 
     @property
     def xlevels(self) -> dict[str, list[str]]:
@@ -82,7 +87,7 @@ class FrameSpec:
         action = na_action_name(na_action, "na.pass")
         key = (self, action, check_removed)
         if key not in table.memo:
-            scope = Scope(table, self.units, self.scalars, is_training=False)
+            scope = Scope(table, self.units, self.scalars, False, self.text_is_factor)
             variables = evaluate_variables(self.terms, scope, self.constants, self.knows_all_times)
             extras = evaluate_extras({"offset": self.offset_code}, scope)
             variables, rows = reduce_rows(variables | extras, scope, None, action, None)

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import difflib
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 
 from ..base._arguments import LARGEST_COUNT
-from ..base._columns import as_column, holds_integers, is_na
+from ..base._columns import Factor, as_column, holds_integers, is_na
 from ..base._errors import DataError, FormulaError
 from ..base._table import Table, as_table, is_table, numeric_matrix
 from ..base._times import Times
@@ -28,6 +28,7 @@ class Scope:
     units: dict[str, str] = field(default_factory=dict)
     scalars: dict[str, Any] = field(default_factory=dict)
     is_training: bool = True
+    text_is_factor: bool = False
 
     def __contains__(self, name: str) -> bool:
         return name in self.table or name in self.scalars or name in matrices_in(self.table)
@@ -52,6 +53,12 @@ class Scope:
         """A column of the data or of a frame in it. Its unit is noted under ``key``."""
         value = self.in_training_unit(key, variable_in(table, name))
         return _whole(value) if type(value) is np.ndarray and table.is_integer(name) else value
+
+    def operand(self, value: Value | None) -> Value | None:
+        """To functions and operators, a text column is text: ``as.numeric`` reads its numbers."""
+        if isinstance(value, Factor) and value.levels.from_text and not self.text_is_factor:
+            return Factor(value.codes, replace(value.levels, kind="character"))
+        return value
 
     def frame(self, name: str) -> Table | None:
         """The data frame that the data holds under this name, if it does."""

@@ -110,6 +110,8 @@ def text_vector(strings: Sequence[str | None]) -> Factor:
 def to_factor(value: Value | None) -> Factor:
     """R's ``as.factor``."""
     column = vector(value)
+    if isinstance(column, Factor) and column.levels.from_text:
+        return Factor(column.codes, Levels(column.levels.labels))
     if isinstance(column, Times) and not column.is_duration:
         return _factor_of_dates(column)
     if not isinstance(column, Integers):

@@ -206,3 +206,19 @@ def test_a_matrix_offset_only_where_the_learner_takes_one(data):
     assert frame.spec.frame_for({"y": [3]}).offset.tolist() == [[30, 33]]
     with pytest.raises(DataError, match="numeric vector, not matrix"):
         build_frame(formula, data)
+
+
+def test_a_model_of_the_first_format_keeps_the_codes_of_text():
+    data = pd.DataFrame({"s": ["30", "10", "20"]})
+    state = attributes_state(
+        SimpleNamespace(spec=build_frame("~ as.numeric(s)", data, needs_response=False).spec)
+    )
+    for stored_format, expected in ((1, [3, 1, 2]), (2, [30, 10, 20])):
+        stored = SimpleNamespace()
+        restore_attributes(stored, state | {"format": stored_format})
+        assert stored.spec.frame_for(data).columns["as.numeric(s)"].tolist() == expected
+
+
+def test_text_may_be_given_another_first_level():
+    matrix = model_matrix("~ relevel(s, 'b')", pd.DataFrame({"s": ["a", "b"]}))
+    assert matrix.iloc[:, 1].to_dict() == {0: 1.0, 1: 0.0}

@@ -4,6 +4,7 @@ import pandas as pd
 from parity._compare._probes import Probe
 from parity._compare._tolerances import NUMERICAL
 from rcompat import (
+    bs,
     contr_helmert,
     contr_poly,
     contr_SAS,
@@ -14,6 +15,7 @@ from rcompat import (
     model_matrix,
     na_exclude,
     na_fail,
+    ns,
 )
 from rcompat.formula import build_frame, canonical_text, design_matrix, expand_terms, update_formula
 from tests.parity.support import Case
@@ -42,6 +44,11 @@ odd_names = small[["y", "x", "f", "g", "k"]].set_axis(["a b", "x.1", "1st", "if"
 unused = small.assign(f=small.f.cat.add_categories("never"))
 single = small.assign(one=pd.Categorical(["only"] * 18), yes=True)
 large = small.assign(whole=small.k * 100_000, real=small.k * 1e5)
+dated = small[["y", "f"]].assign(
+    visit=pd.to_datetime(18_000 + ROW * 53 % 400, unit="D"),
+    moment=pd.to_datetime(1_600_000_000 + ROW * 98_765, unit="s", utc=True),
+    stay=pd.to_timedelta(ROW * 7 % 50 + 2, unit="h"),
+)
 
 TERMS = """
 y ~ 1;  y ~ 0;  ~ x + f;  y ~ .;  y ~ . - x - s;  log(z) ~ .;  y ~ x:z + z + x;  y ~ f*g*x
@@ -72,14 +79,14 @@ I(f %in% c("a", "b")) + I(k %in% 1:2) + I(x %in% c(NA, 0)) + I(factor(k) %in% c(
 I(l %in% TRUE)
 ifelse(l, x, z) + ifelse(x > 0, "up", "down") + ifelse(l, f, 0) + ifelse(k, NA, TRUE)
 ifelse(l, x, "a")
-as.numeric(f) + as.numeric(l) + as.numeric(s) + as.integer(x) + as.logical(k) + as.character(y)
+as.numeric(f) + as.numeric(l) + as.numeric(factor(s)) + as.integer(x) + as.logical(k) + as.character(y)
 as.numeric(as.character(factor(k + 0.5))) + as.numeric(as.character(f)) + as.double(k)
 factor(k) + as.factor(y) + factor(l) + factor(o) + ordered(k) + as.ordered(f)
 factor(o, ordered = F)
 factor(k, levels = 3:1) + factor(k, labels = c("a", "b", "a", "c")) + factor(k, labels = "L")
 factor(f, c("a", "b"), c("A", "B")) + factor(f, exclude = c("b", NA))
 ordered(s, levels = c("b", "a", "Z"))
-relevel(f, "a") + relevel(factor(k), ref = 3) + relevel(s, ref = "Z") + droplevels(factor(k, 0:9))
+relevel(f, "a") + relevel(factor(k), ref = 3) + relevel(factor(s), ref = "Z") + droplevels(factor(k, 0:9))
 interaction(f, g) + interaction(k, l, o, drop = TRUE)
 interaction(f, g, sep = "_", lex.order = TRUE)
 cut(x, 3) + cut(z, c(0, 5, 10)) + cut(k, 0:3, include.lowest = TRUE)
@@ -256,6 +263,20 @@ CASES = {
         " + factor(f, c(NA, 'a'), exclude = 'b')",
         gaps,
     ),
+    "dates and times": Case(model_matrix, "y ~ . + I(visit - min(visit)) + stay:f", dated),
+    "a removed date": Case(model_matrix, "y ~ . - visit", dated),
+    "parts of a frame": Case(model_matrix, 'd$y ~ d$x + d[["f"]] + d[, 3]', {"d": small}),
+    "a matrix": Case(model_matrix, "y ~ M + log(M[, 2])", {"y": small.y, "M": small[["x", "z"]]}),
+    "splines": Case(model_matrix, "y ~ splines::ns(x, 3) + splines::bs(z, 5):g", gaps),
+    "text within expressions": Case(
+        model_frame,
+        "y ~ as.numeric(digits) + as.integer(digits) + I(s < 'b') + ifelse(l, s, 'no') + factor(s)",
+        small.assign(digits=np.resize(["10", "9.5", "-2"], 18)),
+    ),
+    "ns": Case(ns, gaps.x, 4),
+    "ns with knots": Case(ns, small.x, knots=[0, 1], intercept=True, Boundary_knots=[-1, 3]),
+    "bs": Case(bs, small.z, 5, degree=2),
+    "an infinite break": Case(model_matrix, "y ~ cut(z, c(0, 5, Inf))", small),
     "BreastCancer": Case(model_matrix, "Class ~ .", datasets.load("BreastCancer").iloc[:40, 1:]),
     "esoph": Case(
         model_matrix, "cbind(ncases, ncontrols) ~ agegp + tobgp*alcgp", datasets.load("esoph")
