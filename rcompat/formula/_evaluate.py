@@ -146,7 +146,7 @@ def _by_cell(rule: Callable[..., Value], values: Sequence[Value | None]) -> Valu
 def _indices(node: Select, scope: Scope) -> list[Value | None]:
     if node.bracket == "$" and isinstance(member := node.indices[0], Name):
         return [text_vector([member.name])]
-    return [index and _evaluate(index, scope, False) for index in node.indices]
+    return [None if index is None else _evaluate(index, scope, False) for index in node.indices]
 
 
 def _select(node: Select, scope: Scope) -> Value:

@@ -43,7 +43,7 @@ class Scope:
         if name in table.scalars or (name not in table and name in self.scalars):
             given = table.scalars[name] if name in table.scalars else self.scalars[name]
             given = (
-                np.repeat(given, len(table) if for_each_row else 1) if np.isscalar(given) else given
+                np.full(len(table) if for_each_row else 1, given) if np.isscalar(given) else given
             )
             value = as_column(given, name)
             return _whole(value) if holds_integers(given) else value

@@ -64,7 +64,7 @@ def likelihood_ratios(models: Sequence[Multinom], test: str) -> AnovaTable:
     residual_df = np.array([cases * (outputs - 1) - model.edf for model in models])
     deviances = np.array([model.deviance for model in models])
     df, statistic = falls(residual_df), falls(deviances)
-    columns = {
+    columns: dict[str, Any] = {
         "Model": [str(model.terms).partition(" ~ ")[2] for model in models],
         "Resid. df": residual_df,
         "Resid. Dev": deviances,

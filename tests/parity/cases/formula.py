@@ -79,14 +79,16 @@ I(f %in% c("a", "b")) + I(k %in% 1:2) + I(x %in% c(NA, 0)) + I(factor(k) %in% c(
 I(l %in% TRUE)
 ifelse(l, x, z) + ifelse(x > 0, "up", "down") + ifelse(l, f, 0) + ifelse(k, NA, TRUE)
 ifelse(l, x, "a")
-as.numeric(f) + as.numeric(l) + as.numeric(factor(s)) + as.integer(x) + as.logical(k) + as.character(y)
+as.numeric(f) + as.numeric(l) + as.numeric(factor(s)) + as.integer(x)
+as.logical(k) + as.character(y)
 as.numeric(as.character(factor(k + 0.5))) + as.numeric(as.character(f)) + as.double(k)
 factor(k) + as.factor(y) + factor(l) + factor(o) + ordered(k) + as.ordered(f)
 factor(o, ordered = F)
 factor(k, levels = 3:1) + factor(k, labels = c("a", "b", "a", "c")) + factor(k, labels = "L")
 factor(f, c("a", "b"), c("A", "B")) + factor(f, exclude = c("b", NA))
 ordered(s, levels = c("b", "a", "Z"))
-relevel(f, "a") + relevel(factor(k), ref = 3) + relevel(factor(s), ref = "Z") + droplevels(factor(k, 0:9))
+relevel(f, "a") + relevel(factor(k), ref = 3) + relevel(factor(s), ref = "Z")
+droplevels(factor(k, 0:9))
 interaction(f, g) + interaction(k, l, o, drop = TRUE)
 interaction(f, g, sep = "_", lex.order = TRUE)
 cut(x, 3) + cut(z, c(0, 5, 10)) + cut(k, 0:3, include.lowest = TRUE)
@@ -184,6 +186,8 @@ def contrasts_case(contrast, **arguments):
     return Case(model_matrix, "y ~ f*o + l", small, {"f": contrast, "o": contrast}, **arguments)
 
 
+OLDER_FORMALS = {"bs": {"warn_outside": "Added in R 4.3."}}
+
 CASES = {
     **{formula: terms_case(formula) for formula in split(TERMS)},
     **{
@@ -238,7 +242,9 @@ CASES = {
     },
     "contrasts by a function": contrasts_case(contr_helmert),
     # R 4.2 gives the function only the number of levels, so that it names the columns by number.
-    "contrasts by a named function": contrasts_case(contr_treatment, needs_r="4.5"),
+    "contrasts by a named function": contrasts_case(
+        contr_treatment, needs_r="4.5", older_r={"values": "f2"}
+    ),
     "contrasts by matrices": Case(
         model_matrix,
         "y ~ f + o + l",
