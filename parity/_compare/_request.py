@@ -68,8 +68,8 @@ def r_probes(probes: Iterable[Probe]) -> list[dict[str, Any]]:
 def r_packages(function: Any, arguments: Mapping[str, Any]) -> list[str]:
     """The packages that R needs for a call."""
     passed = map(declarations.function_of, filter(callable, [function, *arguments.values()]))
-    own = {declared.package for declared in passed if declared is not None}
-    packages = sorted({*own, *counterpart_of(function).packages} - _ALWAYS_ATTACHED - {None})
+    own = {declared.package for declared in passed if declared and declared.package}
+    packages = sorted({*own, *counterpart_of(function).packages} - _ALWAYS_ATTACHED)
     # e1071 needs SparseM for a sparse matrix, but does not install it.
     return packages + ["SparseM"] * any(hasattr(value, "tocsr") for value in arguments.values())
 
