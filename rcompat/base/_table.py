@@ -113,7 +113,8 @@ class Table:
 
         A matrix is spread over columns, which ``attrs`` ties together for formulas.
         """
-        columns, attrs = {}, {key: dict(self.attrs.get(key, {})) for key in _COLUMN_ATTRIBUTES}
+        columns: dict[str, Any] = {}
+        attrs = {key: dict(self.attrs.get(key, {})) for key in _COLUMN_ATTRIBUTES}
         for name in self.names:
             values = self._plain_values(name)
             if np.ndim(values) == 2:
@@ -186,7 +187,7 @@ def _is_foreign_table(data: Any) -> bool:
 def _table_of_columns(data: Mapping[Any, Any], name: str) -> Table:
     """A dict may also hold what a formula names beside columns: matrices, frames and options."""
     columns = {str(key): _entry(value, str(key)) for key, value in data.items()}
-    scalars = {key: value for key, value in columns.items() if np.isscalar(value)}
+    scalars: dict[str, Any] = {key: value for key, value in columns.items() if np.isscalar(value)}
     n = max((1 if key in scalars else len(value) for key, value in columns.items()), default=0)
     columns |= {key: pd.Series([value] * n).array for key, value in scalars.items()}
     short = {key: value for key, value in columns.items() if len(value) != n}
