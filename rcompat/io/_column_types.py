@@ -25,6 +25,8 @@ _WIDE_BLANKS = "\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2008\u2009\u20
 _BLANKS = f" \t\n\v\f\r{_WIDE_BLANKS}\u205f\u3000"
 _TRUE, _FALSE = ("T", "TRUE", "True", "true"), ("F", "FALSE", "False", "false")
 _PART = r"(?:(?:\d+{0}?\d*|{0}\d+)(?:[eE][-+]?\d+)?|(?i:inf(?:inity)?)|NaN|nan)"
+_LIKE_A_NUMBER = r"^[-+−(]?[$€£]?(\d+|\d{1,3}([,. ]\d{3})+)([.,]\d+)?([eE][-+]?\d+)?[-)%]?$"
+_CELLS_THAT_SHOW_NUMBERS, _SHARE_OF_NUMBERS = 1000, 0.9
 _MOMENT = (
     r"^\s*(?P<year>\d{4})[-/](?P<month>\d\d?)[-/](?P<day>\d\d?)"
     r"(?:\s+(?P<hour>\d\d?):(?P<minute>\d\d?)(?::(?P<second>\d\d?(?:\.\d*)?))?)?"
@@ -73,6 +75,8 @@ class TextColumn:
             values = self._complex()
             if len(values) == len(cells):
                 return values
+        if kind == TEXT:
+            self._warn_of_stray_text(len(numbers.kinds) - 1)
         return self.of_class("character" if as_is else "factor")
 
     def of_class(self, name: str) -> Any:
@@ -143,6 +147,19 @@ class TextColumn:
                 message = f"{self._about(lacking)} has no {unit}s, so R drops those of every row"
                 warn(message, RDefectWarning)
         return days.array
+
+    def _warn_of_stray_text(self, first_text: int) -> None:
+        """One such cell makes a learner take every number of the column for a level."""
+        start = pc.utf8_trim(self._cells[:_CELLS_THAT_SHOW_NUMBERS], _BLANKS)
+        start = _without(start, [""]).drop_null()
+        like_numbers = _flags(pc.match_substring_regex(start, _LIKE_A_NUMBER))
+        if len(start) and like_numbers.mean() >= _SHARE_OF_NUMBERS:
+            warn(
+                f"{self._about(np.arange(first_text + 1) == first_text)} is no number, so the "
+                "whole column is text, as in R. Check 'na_strings', 'dec', 'header' and 'skip', "
+                "or name its class in 'colClasses'",
+                RDefectWarning,
+            )
 
     def _about(self, faulty: Bools) -> str:
         row = int(np.argmax(faulty))

@@ -244,7 +244,12 @@ def test_a_cell_that_is_not_of_its_class_is_named():
 
 @pytest.mark.parametrize(
     "text, message",
-    [(f'a,b\n1,"x\n{ROWS}2,y"\n', "lines 2 to 11"), ("a,b\n1,2,\n3,4,\n", "ends in a separator")],
+    [
+        (f'a,b\n1,"x\n{ROWS}2,y"\n', "lines 2 to 11"),
+        ("a,b\n1,2,\n3,4,\n", "ends in a separator"),
+        (f"a,b\n{ROWS}n/a,x\n{ROWS}", "'n/a' in line 10, column a, is no number"),
+        ('a\n"1,507.61"\n12.5\n', "'1,507.61' in line 2"),
+    ],
 )
 def test_a_misleading_reading_warns(text, message):
     with pytest.warns(rc.RDefectWarning, match=message):
