@@ -1,4 +1,4 @@
-"""The package class: nearest neighbours, LVQ and self-organising maps."""
+"""The package class: nearest neighbours, LVQ and self-organising maps; and caret's neighbours."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -42,8 +42,33 @@ _CODEBOOK = [
 ]
 _GRID_FIELDS = "grid$pts grid$xdim grid$ydim grid$topo"
 _TRAINED_CODEBOOK = Counterpart(_CODEBOOK, {"codebk": _codebook})
+_NEIGHBOUR_MODEL = [
+    *fields("k"),
+    Probe("learn$X", "unname(as.matrix(fit$learn$X))", lambda fit, _: fit.learn.X, BITS),
+    Probe("learn$y", "unname(fit$learn$y)", lambda fit, _: fit.learn.y),
+    PRINT,
+]
+_KNN3 = [
+    *_NEIGHBOUR_MODEL,
+    Probe("predict", "predict(fit, newdata)", lambda fit, new: fit.predict(new)),
+    Probe(
+        "predict class",
+        "predict(fit, newdata, type = 'class')",
+        lambda fit, new: fit.predict(new, type="class"),
+    ),
+]
+_KNNREG = [
+    *_NEIGHBOUR_MODEL,
+    Probe("predict", "predict(fit, newdata)", lambda fit, new: fit.predict(new), BITS),
+]
+_EDITING = Counterpart(value_probe(), {"class_": per_row, "train": r_matrix, "x": r_matrix})
 
 COUNTERPARTS = {
+    "condense": _EDITING,
+    "reduce_nn": _EDITING,
+    "multiedit": _EDITING,
+    "knn3": Counterpart(_KNN3, formals=("caret:::knn3.matrix", "caret:::knn3.formula")),
+    "knnreg": Counterpart(_KNNREG, formals=("caret:::knnreg.matrix", "caret:::knnreg.formula")),
     "knn": Counterpart(_VOTES),
     "knn_cv": Counterpart(_VOTES),
     "knn1": Counterpart(value_probe()),

@@ -187,6 +187,11 @@ _KSVM = [
         _ksvm_prediction("votes", IDENTICAL),
     ),
     *when(
+        lambda fit, _: fit.prob_model[0] is not None,
+        Probe("prob.model", "prob.model(fit)", lambda fit, _: fit.prob_model, NUMERICAL, _MARGIN),
+        *when(_classifies, _ksvm_prediction("probabilities", NUMERICAL)),
+    ),
+    *when(
         _r_labels_are_sound,
         _decided("predict", "c(predict(fit, newdata))", lambda fit, new: fit.predict(new)),
         *when(

@@ -16,7 +16,10 @@ pytestmark = pytest.mark.live
 
 # A default as text if it is a constant, or the first of a choice; NA if R computes or lacks it.
 FORMALS = """
-vapply(formals(%s), function(default) {
+original <- %s
+# A primitive shows its arguments only to `args`, and `seq` leaves them all to its default method.
+if (identical(original, seq)) original <- seq.default
+vapply(formals(args(original)), function(default) {
   if (identical(default, quote(expr = ))) return(NA_character_)
   if (is.call(default) && identical(default[[1]], quote(c)) && is.character(default[[2]])) {
     default <- default[[2]]
@@ -61,7 +64,7 @@ def mismatches(function, counterpart):
     defaults = {name: d for method in reversed(methods) for name, d in method.items()}
 
     named = {n: p for n, p in parameters.items() if p.kind not in (p.VAR_KEYWORD, p.VAR_POSITIONAL)}
-    differing = set(defaults) ^ set(named)
+    differing = (set(defaults) ^ set(named)) - {"ax"}  # every plot takes Matplotlib's axes
     for name in set(defaults) & set(named):
         ours = named[name].default
         if defaults[name] not in (None, "NULL") and as_r_text(ours) != defaults[name]:

@@ -5,9 +5,26 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rcompat import SOM, batchSOM, knn, knn1, knn_cv, lvq1, lvq2, lvq3, lvqinit, olvq1, somgrid
+from rcompat import (
+    SOM,
+    batchSOM,
+    condense,
+    knn,
+    knn1,
+    knn3,
+    knn_cv,
+    knnreg,
+    lvq1,
+    lvq2,
+    lvq3,
+    lvqinit,
+    multiedit,
+    olvq1,
+    reduce_nn,
+    somgrid,
+)
 from tests.parity.arrivals import ByClass
-from tests.parity.strategies import NUMERIC_KINDS, frames, rarely, seeds
+from tests.parity.strategies import NUMERIC_KINDS, formulas, frames, rarely, seeds
 from tests.parity.support import assert_agrees
 
 pytestmark = pytest.mark.live
@@ -54,6 +71,31 @@ def test_knn(points, k, quorum, use_all, leave_out, seed):
 def test_knn1(points, seed):
     x, cl = points
     assert_agrees(knn1, x[::2], x, cl[::2], seed=seed)
+
+
+@given(labelled_points(min_rows=30), st.sampled_from(["category", "str"]), st.integers(1, 3), seeds)
+def test_editing(points, kind, k, seed):
+    x, cl = (part[points[0].notna().all(axis=1) & points[1].notna()][:60] for part in points)
+    cl, rng = cl.astype(kind), np.random.default_rng(seed)
+    some = 1 + rng.permutation(len(x))[: len(x) * k // 4]
+    assert_agrees(condense, x, cl, some[:k] if k > 1 else None, seed=seed)
+    assert_agrees(reduce_nn, x, some, cl, seed=seed)
+    assert_agrees(multiedit, x, cl, k, 2, k, seed=seed)
+
+
+@pytest.mark.r_packages("caret")
+@given(labelled_points(), st.integers(1, 9), st.integers(0, 3), st.booleans(), seeds)
+def test_knn3(points, k, quorum, use_all, seed):
+    x, cl = (part[points[0].notna().all(axis=1) & points[1].notna()] for part in points)
+    classes = cl[::2].cat.remove_unused_categories()
+    assert_agrees(knn3, x[::2], classes, k, l=quorum, use_all=use_all, newdata=x, seed=seed)
+
+
+@pytest.mark.r_packages("caret")
+@given(st.data(), st.integers(1, 9))
+def test_knnreg(data, k):
+    frame = data.draw(frames("numeric"))
+    assert_agrees(knnreg, data.draw(formulas(frame)), data=frame, k=k)
 
 
 @given(labelled_points(), st.none() | st.integers(0, 40), st.booleans(), st.integers(1, 7), seeds)

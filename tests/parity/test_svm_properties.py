@@ -130,6 +130,16 @@ def test_ksvm(data):
 
 
 @given(st.data())
+def test_ksvm_probabilities(data):
+    kind = data.draw(choice(["binary", "classes", "numeric"]))
+    frame = tamed(data.draw(frames(kind, kinds=("normal",), missing=False, min_rows=30)))
+    x, y = frame.drop(columns="y"), frame["y"]
+    y = y if kind == "numeric" else y.cat.remove_unused_categories()
+    arguments = data.draw(choice(KSVM_KERNELS)) | {"C": data.draw(KSVM_OPTIONS["C"])}
+    assert_agrees(ksvm, x, y, prob_model=True, seed=data.draw(seeds), **arguments)
+
+
+@given(st.data())
 def test_sigest(data):
     frame = data.draw(frames(min_rows=4))
     arguments = data.draw(options({"frac": choice([0.3, 1, 2]), "scaled": st.booleans()}))

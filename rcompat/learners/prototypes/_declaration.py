@@ -1,8 +1,8 @@
-"""The package class: nearest neighbours, learning vector quantisation and self-organising maps."""
+"""The package class (neighbours, vector quantisation, maps), and caret's nearest neighbours."""
 
 from typing import Any
 
-from ...declarations import CLASSES, Family, Learner, ResultClass, predicting, public
+from ...declarations import CLASSES, REGRESSION, Family, Learner, ResultClass, predicting, public
 
 
 def _fit_codebook(
@@ -41,11 +41,26 @@ KNN = Learner(
     fitter=_keep_arguments,
     predict_labels=lambda arguments, test: public("knn")(test=test, **arguments),
 )
+KNN3 = Learner(
+    name="knn3",
+    result=ResultClass("Knn3", __package__, ("knn3",)),
+    responses=CLASSES,
+    needs_scaling=True,
+    predict_labels=predicting(type="class"),
+    predict_probabilities=predicting(type="prob"),
+)
+KNNREG = Learner(
+    name="knnreg",
+    result=ResultClass("Knnreg", __package__, ("knnreg",)),
+    responses=(REGRESSION,),
+    needs_scaling=True,
+    predict_numbers=predicting(),
+)
 
 FAMILY = Family(
     "prototypes",
     __package__,
-    learners=(LVQ, KNN),
+    learners=(LVQ, KNN, KNN3, KNNREG),
     other_results=(ResultClass("SOMModel", __package__, ("SOM",)),),
     helpers=("somgrid",),
 )

@@ -11,14 +11,13 @@ import numpy as np
 
 from ...base._arguments import flag, positions, whole_number
 from ...base._call import r_function
-from ...base._columns import Factor, as_column
 from ...base._errors import ArgumentError, FitError, warn
 from ...base._random import stream
 from ...base._sample import sample_positions
 from ...base._table import Matrix
 from ...base._types import Bools, Floats, Ints
 from ...base.text import print_vector
-from ._inputs import class_labels, training_points
+from ._inputs import class_labels, declares_levels, training_points
 from ._knn import count_votes
 from .kernels._blocks import to_blocks
 from .kernels._neighbours import vote_of_nearest
@@ -30,10 +29,10 @@ class _Cases:
     """Labelled rows, some of which classify others."""
 
     def __init__(self, x: Any, name: str, class_: Any) -> None:
-        rows, column = training_points(x, name), as_column(class_, "class_")
+        rows = training_points(x, name)
         self.x: Floats = rows.values
         self.classes = class_labels(class_, "class_", rows, name)
-        self.declares_levels = isinstance(column, Factor) and column.levels.kind == "factor"
+        self.declares_levels = declares_levels(class_, "class_")
 
     def missed_by_nearest(self, known: Ints, asked: Ints) -> Bools:
         codes: Ints = self.classes.codes[known]

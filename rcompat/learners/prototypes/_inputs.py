@@ -3,7 +3,7 @@
 from typing import Any
 
 from ...base._arguments import check_finite
-from ...base._columns import Factor, as_factor
+from ...base._columns import Factor, as_column, as_factor
 from ...base._errors import DataError, RDefectWarning, warn
 from ...base._table import Matrix, is_table, numeric_matrix
 
@@ -62,6 +62,16 @@ def check_same_columns(first: Matrix, first_name: str, second: Matrix, second_na
             "R they are paired by position, so put them in one order",
             RDefectWarning,
         )
+
+
+def declares_levels(cl: Any, name: str) -> bool:
+    """Whether a part of these classes keeps all their levels in R. Text and numbers do not."""
+    column = as_column(cl, name)
+    return (
+        isinstance(column, Factor)
+        and column.levels.kind == "factor"
+        and not column.levels.from_text
+    )
 
 
 def class_labels(cl: Any, name: str, rows: Matrix, rows_name: str) -> Factor:

@@ -7,14 +7,14 @@ import numpy as np
 
 from ...base._arguments import check_size, number, vector_by_name, whole_number
 from ...base._call import r_function
-from ...base._columns import Factor, as_column
+from ...base._columns import Factor
 from ...base._errors import ArgumentError, DataError
 from ...base._sample import sample_positions
 from ...base._sums import r_sum
 from ...base._table import Matrix
 from ...base._types import Floats, Ints
 from ._codebook import Codebook, codebook_parts, make_codebook
-from ._inputs import check_same_columns, class_labels, training_points
+from ._inputs import check_same_columns, class_labels, declares_levels, training_points
 from ._knn import count_votes
 from .kernels._blocks import from_blocks, to_blocks
 from .kernels._codes import LVQ1, LVQ2, LVQ3, OLVQ1, train_codes
@@ -46,9 +46,7 @@ def lvqinit(x: Any, cl: Any, size: float | None = None, prior: Any = None, k: in
     Codebook
     """
     rows = training_points(x, "x")
-    column = as_column(cl, "cl")
-    declares_levels = isinstance(column, Factor) and column.levels.kind == "factor"
-    classes = class_labels(column if declares_levels else cl, "cl", rows, "x")
+    classes = class_labels(cl, "cl", rows, "x")
     n, width = rows.values.shape
     count = len(classes.levels)
     if size is None:
@@ -63,8 +61,8 @@ def lvqinit(x: Any, cl: Any, size: float | None = None, prior: Any = None, k: in
     index = None if rows.index is None else rows.index.take(chosen)
     return make_codebook(
         Matrix(rows.values[chosen], rows.names, index),
-        # Numbers declare no levels, so R's codebook knows only those that it holds.
-        classes[chosen] if declares_levels else classes[chosen].drop_unused(),
+        # Text and numbers declare no levels, so R's codebook knows only those that it holds.
+        classes[chosen] if declares_levels(cl, "cl") else classes[chosen].drop_unused(),
     )
 
 

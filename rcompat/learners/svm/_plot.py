@@ -63,7 +63,7 @@ def plot_regions(
         labels, codes = fit._levels.labels, observed.recode(fit._levels).codes
     cycle = plt.rcParams["axes.prop_cycle"].by_key()["color"]
     inks = colours(cycle if look.palette is None else look.palette, len(labels), "symbolPalette")
-    shades = inks if look.shades is None else colours(look.shades, len(labels), "color_palette")
+    shades = inks if look.shades is None else colours(look.shades, len(labels), "col")
     markers = _marker(look.data_symbol, "dataSymbol"), _marker(look.vector_symbol, "svSymbol")
     held = _held_values(slice)
 

@@ -329,6 +329,13 @@ TABLES = {
         quasipoisson,
         breaks,
         needs_r="4.5",
+        older_r={
+            "logLik": "(df=4)",
+            r"(print )?anova\(fit(, dispersion = 2)?\)": " in R",
+            r"(print )?anova\(fit, test = FALSE\)": "only R fails",
+            r'confint\(fit, test = "Rao"\)': "3.50374",
+            "correlation|symbols": "Deviance Residuals",
+        },
         probes=[
             *CRITERIA,
             *table("anova(fit)", lambda fit, _: anova(fit)),

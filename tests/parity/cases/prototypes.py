@@ -5,16 +5,21 @@ from parity._compare._probes import PRINT
 from rcompat import (
     SOM,
     batchSOM,
+    condense,
     datasets,
     knn,
     knn1,
+    knn3,
     knn_cv,
+    knnreg,
     lvq1,
     lvq2,
     lvq3,
     lvqinit,
     lvqtest,
+    multiedit,
     olvq1,
+    reduce_nn,
     scale,
     somgrid,
 )
@@ -50,8 +55,29 @@ origin = pd.DataFrame({"x": [0.0, 3.0, -1.0]})
 tied_early = pd.DataFrame({"x": np.r_[np.full(1100, 9.0), np.arange(100.0) / 100]})
 with_unused = species.cat.set_categories(["none", *species.cat.categories, "last"])
 book = codebook(iris, species, 10)
+cars, air = datasets.load("mtcars"), datasets.load("airquality")
+coarse = iris.round().assign(Species=species)
 
 CASES = {
+    "condense": Case(condense, iris, species),
+    "condense with ties, from a store": Case(condense, iris.round(), species, [3, 77], False),
+    "condense with text as classes": Case(condense, iris.round(), species.astype(str), seed=5),
+    "reduce.nn": Case(reduce_nn, iris, list(range(1, 151, 2)), species),
+    "reduce.nn with ties": Case(reduce_nn, iris.round(), list(range(150, 0, -1)), species),
+    "multiedit": Case(multiedit, iris, species, 3),
+    "multiedit with its arguments": Case(multiedit, iris.round(), with_unused, 2, 4, 2, False),
+    "multiedit runs out of rows": Case(multiedit, vehicles[:60], makes[:60]),
+    "knn3": Case(knn3, iris, species, newdata=iris.round()),
+    "knn3 with tied votes": Case(knn3, "Species ~ .", data=coarse[::3], k=2, newdata=coarse),
+    "knn3 with doubt": Case(knn3, "Species ~ .", data=coarse, k=6, l=5, use_all=False),
+    "knn3 with factors": Case(knn3, "factor(gear) ~ wt + factor(cyl)", data=cars, k=4),
+    "knn3 with k above the rows": Case(knn3, iris[::30], species[::30], 9),
+    "knn3 of numbers": Case(knn3, iris, iris.iloc[:, 0], fails=True),
+    "knnreg": Case(knnreg, cars[["wt", "hp"]], cars.mpg, 3),
+    "knnreg with ties": Case(knnreg, "mpg ~ factor(cyl) + am", data=cars),
+    "knnreg with NA": Case(knnreg, "Ozone ~ Solar.R + Wind", data=air, subset="Month > 5"),
+    "knnreg of classes": Case(knnreg, iris, species, fails=True),
+    "lvqinit loses a text label": Case(lvqinit, iris, species.astype(str), 9, [0, 0.5, 0.5]),
     "knn on one row as a vector": Case(knn, iris, [5, 3, 4, 1.5], species, 7, prob=True),
     "knn with doubt": Case(knn, iris.round(), iris, species, 5, l=5, prob=True),
     "knn with unused levels": Case(knn, iris, iris.round(), with_unused, 4),

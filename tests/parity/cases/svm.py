@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 
 from parity._compare._probes import Probe, fields
 from parity._compare._tolerances import NUMERICAL
@@ -56,7 +57,7 @@ CASES = {
     "ordered factors": Case(svm, "Class ~ .", data=cancer, gamma=0.125),
     "one-level factor": Case(svm, "Class ~ .", data=ionosphere, fails=True),
     "empty level": Case(svm, "Species ~ .", data=two_species),
-    "text response": Case(svm, "Species ~ .", data=text_labels),
+    "text response": Case(svm, "factor(Species) ~ .", data=text_labels),
     "whole numbers as classes": Case(svm, "gear ~ wt + hp", data=cars, type="C"),
     "logical response": Case(svm, "I(am == 1) ~ wt + hp", data=cars, type="C"),
     "logical response needs a type": Case(svm, "I(am == 1) ~ wt", data=cars, fails=True),
@@ -130,6 +131,28 @@ CASES = {
     "ksvm, unscaled regression": on_cars(ksvm, scaled=False, epsilon=1, shrinking=False),
     "ksvm, constant column": Case(ksvm, "mpg ~ wt + k", data=cars.assign(k=1.0)),
     "ksvm, no support vectors": on_cars(ksvm, epsilon=50, fails=True),
+    "ksvm, probabilities": on_flowers(ksvm, prob_model=True, cross=3, seed=2),
+    "ksvm, probabilities of six": Case(ksvm, "Type ~ .", data=glass, prob_model=True, C=4),
+    "ksvm, linear probabilities": Case(
+        ksvm, crabs.iloc[:, 3:], crabs["sex"], kernel=vanilladot(), C=0.5, prob_model=True
+    ),
+    "ksvm, polynomial probabilities": Case(
+        ksvm, measures, species, kernel=polydot(2, 0.1), prob_model=True, shrinking=False
+    ),
+    "ksvm, weighted probabilities": Case(
+        ksvm, "sex ~ FL + RW", data=crabs, class_weights={"M": 3, "F": 1}, prob_model=True
+    ),
+    "ksvm, probabilities of a lone row": Case(
+        ksvm, "Species ~ .", data=iris.head(51), prob_model=True, fails=True
+    ),
+    "ksvm, Laplace width": on_cars(ksvm, prob_model=True, cross=2),
+    "ksvm, weights as a Series": on_flowers(
+        ksvm, class_weights=pd.Series({"virginica": 5, "versicolor": 0.2, "setosa": 1})
+    ),
+    "class weights from value_counts": Case(
+        svm, "Type ~ .", data=glass, class_weights=9 / glass["Type"].value_counts()
+    ),
+    "sigest, as in caret": Case(sigest, measures.to_numpy(), scaled=True, na_action="na.omit"),
     "sigest": Case(sigest, "sp ~ .", data=crabs),
     "sigest, matrix": Case(sigest, gappy, frac=1.5, scaled=False, sample_kind="Rounding"),
     "rbfdot": Case(rbfdot, 1 / 3),
