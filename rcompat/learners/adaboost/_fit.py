@@ -41,6 +41,21 @@ def adaboost(
     At e = 0 the vote is infinite: boosting ends, and that tree alone decides. At e >= 1/2, or with
     a sample of one class, the round is discarded and boosting ends with a warning, or with an error
     if it is the first. ``control`` defaults to ``rpart_control(xval=0)``.
+
+    Parameters
+    ----------
+    formula, data, subset, na_action
+        As in `rpart`. The response has two classes or more.
+    n_rounds
+        The most trees.
+    resample
+        Draw rows by their weights, in place of weighting them.
+    control
+        The trees' settings.
+
+    Returns
+    -------
+    AdaBoost
     """
     n_rounds, resample = whole_number(n_rounds, "n_rounds", minimum=1), flag(resample, "resample")
     control = rpart_control(xval=0) if control is None else as_control(control)

@@ -46,7 +46,20 @@ class AdaBoost(Model):
     ) -> pd.Series | pd.DataFrame:
         """The class with the most votes, the earlier on a tie; or with "prob", each class's share.
 
-        For two classes that is the sign of the weighted vote. ``n_rounds`` takes the first trees.
+        For two classes that is the sign of the weighted vote.
+
+        Parameters
+        ----------
+        newdata
+            The rows to predict; by default those of training.
+        type
+            "class" or "prob".
+        n_rounds
+            Use only the first trees.
+
+        Returns
+        -------
+        Series or DataFrame
         """
         type = match_option(type, ("class", "prob"), "type")
         used = (

@@ -42,9 +42,27 @@ def bagging(
 ) -> Bagging:
     """R's ``ipred::bagging``: ``nbagg`` trees, each on a sample of ``ns`` rows, that vote.
 
-    As in R, incomplete rows are dropped unless ``na_action="na.rpart"`` is given. ``control``
-    replaces the default, which for classes is ``rpart_control(minsplit=2, cp=0, xval=0)`` and for
-    numbers ``rpart_control(xval=0)``. ``coob`` estimates the error from the rows left out.
+    Parameters
+    ----------
+    formula, data, subset
+        The model, its table and the rows to use.
+    na_action
+        As in R, incomplete rows are dropped unless this is "na.rpart".
+    nbagg, ns
+        The number of trees, and of rows in each sample: by default as many as there are.
+    control
+        Replaces the default: ``rpart_control(minsplit=2, cp=0, xval=0)`` for classes, and
+        ``rpart_control(xval=0)`` for numbers.
+    comb
+        Not built.
+    coob
+        Estimate the error from the rows that each sample leaves out.
+    keepX
+        Keep the predictors, which out-of-bag predictions need.
+
+    Returns
+    -------
+    Bagging
     """
     table = None if data is None else as_table(data)
     frame = build_frame(formula, table, subset=subset, na_action=na_action)
@@ -70,7 +88,28 @@ def ipredbagg(
     ns: int | None = None,
     keepX: bool = True,
 ) -> Bagging:
-    """R's ``ipred::ipredbagg``: `bagging` for a response and a table or matrix of predictors."""
+    """R's ``ipred::ipredbagg``: `bagging` for a response and a table or matrix of predictors.
+
+    Parameters
+    ----------
+    y, X
+        The response and the predictors.
+    nbagg, ns
+        The number of trees, and of rows in each sample: by default as many as there are.
+    control
+        Replaces the default: ``rpart_control(minsplit=2, cp=0, xval=0)`` for classes, and
+        ``rpart_control(xval=0)`` for numbers.
+    comb
+        Not built.
+    coob
+        Estimate the error from the rows that each sample leaves out.
+    keepX
+        Keep the predictors, which out-of-bag predictions need.
+
+    Returns
+    -------
+    Bagging
+    """
     if X is None:
         raise ArgumentError("'X' is required")
     given = as_table(X if is_table(X) else numeric_matrix(X, "X").values, "X")

@@ -76,9 +76,18 @@ class Bagging(Model):
     ) -> pd.Series | pd.DataFrame:
         """R's ``predict.classbagg`` and ``predict.regbagg``; out of bag without ``newdata``.
 
-        For classes, ``type`` is "class" or "prob", and ``aggregation`` is "majority", "average" or
-        "weighted"; tied classes are drawn from the random stream. For numbers, ``aggregation`` is
-        "average" or "weighted". The first of each is the default.
+        Parameters
+        ----------
+        newdata
+            The rows to predict.
+        type
+            For classes, "class" (the default) or "prob". Ties are drawn from the random stream.
+        aggregation
+            "majority", the default for classes; "average", that for numbers; or "weighted".
+
+        Returns
+        -------
+        Series or DataFrame
         """
         training, y = self._training, self._training.y
         if not isinstance(y, Factor) and type is not None:
@@ -105,12 +114,32 @@ class Bagging(Model):
             return rows.series(totals[:, 0] / divisors, pad=False)
 
     def prune(self, cp: float = 0.01) -> Bagging:
-        """R's ``prune.classbagg``: prunes each tree. As in R, ``err`` stays as it was."""
+        """R's ``prune.classbagg``: prunes each tree. As in R, ``err`` stays as it was.
+
+        Parameters
+        ----------
+        cp
+            The complexity to prune at.
+
+        Returns
+        -------
+        Bagging
+        """
         trees = tuple(member.btree.prune(cp) for member in self.mtrees)
         return replace(self, _outlines=(), _trees=trees)
 
     def summary(self, digits: int = 4) -> BaggingSummary:
-        """R's ``summary``: all fields and trees for classes, an inventory for numbers."""
+        """R's ``summary``: all fields and trees for classes, an inventory for numbers.
+
+        Parameters
+        ----------
+        digits
+            The significant digits.
+
+        Returns
+        -------
+        BaggingSummary
+        """
         return BaggingSummary(self, checked_digits(digits))
 
     @staticmethod

@@ -21,6 +21,15 @@ def combine(*forests: RandomForest) -> RandomForest:
 
     As in R, it has no error rates, its votes are the sums of the forests' votes, normalised or not,
     and a field that some forest lacks is the first one's.
+
+    Parameters
+    ----------
+    *forests
+        Forests with the same predictors and response.
+
+    Returns
+    -------
+    RandomForest
     """
     if not forests:
         raise ArgumentError("there is no forest to combine")
@@ -63,7 +72,18 @@ def combine(*forests: RandomForest) -> RandomForest:
 def grow(x: RandomForest, how_many: int, **arguments: Any) -> RandomForest:
     """R's ``randomForest::grow``: repeat the call with ``how_many`` trees, and `combine` both.
 
-    A stored model has lost its data: give those again by name, as in ``data=frame``.
+    Parameters
+    ----------
+    x
+        A forest.
+    how_many
+        The number of trees to add.
+    **arguments
+        Replace those of the call. A stored model has lost its data: give ``data=frame``.
+
+    Returns
+    -------
+    RandomForest
     """
     call = checked_forest(x).call
     if call is None:

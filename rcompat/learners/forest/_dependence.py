@@ -59,8 +59,29 @@ def partialPlot(
 ) -> Axes | PartialDependence:
     """R's ``randomForest::partialPlot``. With ``plot=False`` it gives the numbers instead.
 
-    ``x_var`` is a column's name, or its number from 1. For classes, the mean is that of the log
-    share of votes for ``which_class`` (by default the first), less the mean log share of all.
+    Parameters
+    ----------
+    x, pred_data
+        A forest, and the rows to average over.
+    x_var
+        A column's name, or its number from 1.
+    which_class
+        The class, by default the first, whose log share of votes less the mean log share of all is
+        averaged.
+    w
+        The rows' weights.
+    plot, add
+        Whether to draw, and whether into the current axes.
+    n_pt, rug
+        The number of points along a numeric variable, and whether to mark its deciles.
+    xlab, ylab, main
+        The titles.
+    ax, **graphics
+        Where to draw, and R's graphical arguments.
+
+    Returns
+    -------
+    Axes or PartialDependence
     """
     fit, table = checked_forest(x), table_of(pred_data, "pred_data")
     if not isinstance(x_var, str):

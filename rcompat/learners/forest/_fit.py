@@ -68,10 +68,47 @@ def randomForest(
 ) -> RandomForest:
     """R's ``randomForest::randomForest``: Breiman and Cutler's random forest.
 
-    A factor or text response gives classification, a numeric or logical one regression, and none an
-    unsupervised forest. For p predictors, ``mtry`` is by default the square root of p and
-    ``nodesize`` 1; in regression, p / 3 and 5. ``classwt``, ``cutoff`` and a ``sampsize`` for each
-    stratum may be dicts by level. The trees are kept unless there is ``xtest`` or no response.
+    Parameters
+    ----------
+    x, y
+        Predictors and response, or a formula and its data. A factor or text response gives
+        classification, a numeric or logical one regression, and none an unsupervised forest. As in
+        R, a text predictor is split like numbers; `factor` makes it categorical.
+    xtest, ytest
+        A test set, predicted while the trees grow.
+    ntree, mtry
+        The number of trees, and of predictors tried at a node: of p, by default the square root, or
+        a third in regression.
+    weights, replace
+        The rows' chances of being drawn, and whether they can be drawn again.
+    classwt, cutoff
+        Each class's prior, and the share of votes that its own are divided by: in the order of the
+        levels, or by label in a dict or Series.
+    strata, sampsize
+        The rows' strata, by default the classes, and a sample's size: one in all, or one for each
+        stratum, in order or by label.
+    nodesize, maxnodes
+        The size at which nodes stay leaves, by default 1, or 5 in regression; and the most leaves.
+    importance, localImp, nPerm
+        Whether to shuffle each variable for its importance, overall and by row; and how often, in
+        regression.
+    proximity, oob_prox
+        Whether to count how often rows share a leaf, and whether only out of bag.
+    norm_votes
+        Give votes as shares.
+    do_trace
+        Print the errors after each tree, or after every so many.
+    keep_forest, keep_inbag
+        Whether to keep the trees, by default unless there is ``xtest`` or no response; and each
+        tree's sample.
+    corr_bias
+        Correct a regression's bias by a line.
+    formula, data, subset, na_action
+        For the formula method: the model, its table, the rows to use, and what to do with NA.
+
+    Returns
+    -------
+    RandomForest
     """
     response: Value | None
     if by_formula := formula_method(x, y, formula, data):

@@ -24,6 +24,16 @@ def na_roughfix(object: Any) -> Any:
     """R's ``randomForest::na.roughfix``: NA becomes its column's median or most frequent level.
 
     It also serves as an ``na_action``.
+
+    Parameters
+    ----------
+    object
+        A table, matrix or vector of numbers and factors.
+
+    Returns
+    -------
+    DataFrame, Series or ndarray
+        A filled copy.
     """
     if is_table(object):
         table = as_table(object, "object")
@@ -61,6 +71,21 @@ def rfImpute(
 
     It starts from `na_roughfix`. Each of ``iter`` forests, grown with the other ``arguments``, then
     replaces those values by the proximity-weighted mean, or by the level nearest on average.
+
+    Parameters
+    ----------
+    x, y
+        Predictors with NA and a complete response, or a formula and its data.
+    iter, ntree
+        The number of forests, and of trees in each.
+    formula, data, subset
+        For the formula method.
+    **arguments
+        Passed to `randomForest`.
+
+    Returns
+    -------
+    DataFrame or ndarray
     """
     if by_formula := formula_method(x, y, formula, data):
         frame = build_frame(*by_formula, subset=subset, na_action="na.pass")

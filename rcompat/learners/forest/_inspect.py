@@ -32,9 +32,22 @@ def importance(
 ) -> pd.DataFrame:
     """R's ``randomForest::importance``.
 
-    ``type`` 1 is the loss of accuracy when a variable is shuffled, overall or for ``class_``; it
-    needs a fit with ``importance=True``. ``type`` 2 is the gain in purity. ``scale`` divides the
-    former by its standard error.
+    Parameters
+    ----------
+    x
+        A forest.
+    type
+        1 for the loss of accuracy when a variable is shuffled, which needs a fit with
+        ``importance=True``; 2 for the gain in purity; by default all.
+    class_
+        The class whose accuracy counts, with type 1.
+    scale
+        Divide type 1 by its standard error.
+
+    Returns
+    -------
+    DataFrame
+        A row for each variable.
     """
     fit = checked_forest(x)
     values, spreads = fit._importance.copy(), fit._importance_sd
@@ -69,7 +82,25 @@ def varImpPlot(
     ax: Axes | None = None,
     **graphics: Any,
 ) -> Axes:
-    """R's ``randomForest::varImpPlot``: dot charts of `importance`, for up to 30 variables."""
+    """R's ``randomForest::varImpPlot``: dot charts of `importance`, for up to 30 variables.
+
+    Parameters
+    ----------
+    x
+        A forest.
+    sort, n_var
+        Whether the largest come first, and how many variables are shown.
+    type, class_, scale
+        As in `importance`.
+    main
+        The title.
+    ax, **graphics
+        Where to draw, and R's graphical arguments.
+
+    Returns
+    -------
+    Axes
+    """
     measures = importance(x, type, class_, scale).iloc[:, -2:]
     if measures.empty:
         raise ArgumentError("type 1 needs a fit with importance=True")
@@ -85,6 +116,17 @@ def getTree(rfobj: RandomForest, k: int = 1, labelVar: bool = False) -> pd.DataF
     """R's ``randomForest::getTree``: tree ``k``, with a row for each node, all counted from 1.
 
     A factor's split point is the sum of 2^(level - 1) over the levels that go left.
+
+    Parameters
+    ----------
+    rfobj, k
+        A forest, and the tree's number.
+    labelVar
+        Give variables and classes by name.
+
+    Returns
+    -------
+    DataFrame
     """
     forest = forest_of(checked_forest(rfobj))
     columns = forest._trees.tree(
@@ -100,7 +142,19 @@ def getTree(rfobj: RandomForest, k: int = 1, labelVar: bool = False) -> pd.DataF
 
 @r_function("randomForest::treesize")
 def treesize(x: RandomForest, terminal: bool = True) -> Ints:
-    """R's ``randomForest::treesize``: each tree's number of leaves, or of all nodes."""
+    """R's ``randomForest::treesize``: each tree's number of leaves, or of all nodes.
+
+    Parameters
+    ----------
+    x
+        A forest.
+    terminal
+        Count only the leaves.
+
+    Returns
+    -------
+    ndarray
+    """
     sizes = forest_of(checked_forest(x)).ndbigtree
     return (sizes + 1) // 2 if flag(terminal, "terminal") else sizes
 
@@ -109,7 +163,18 @@ def treesize(x: RandomForest, terminal: bool = True) -> Ints:
 def varUsed(x: RandomForest, by_tree: bool = False, count: bool = True) -> Ints | list[Ints]:
     """R's ``randomForest::varUsed``: how often each variable splits, or which ones do.
 
-    ``by_tree`` gives a column of counts for each tree, or a list with each tree's variables.
+    Parameters
+    ----------
+    x
+        A forest.
+    by_tree
+        Give a column of counts for each tree, or a list with each tree's variables.
+    count
+        Give counts, or else the variables' numbers from 1.
+
+    Returns
+    -------
+    ndarray or list of ndarray
     """
     trees = forest_of(checked_forest(x))._trees
     variables, split = len(x._predictors.names), trees.left > 0
@@ -139,7 +204,16 @@ class Margin(pd.Series):
 def margin(x: Any, observed: Any = None) -> Margin:
     """R's ``randomForest::margin``: the true class's share of the votes less the best other's.
 
-    ``x`` is a forest, or a table of votes with the ``observed`` classes.
+    Parameters
+    ----------
+    x
+        A forest for classes, or a table of votes with a column for each class.
+    observed
+        The true classes of a table of votes.
+
+    Returns
+    -------
+    Margin
     """
     if isinstance(x, RandomForest):
         if x.type != "classification":

@@ -176,9 +176,25 @@ class RandomForest(Assessed, Model):
     ) -> pd.Series | pd.DataFrame | ForestPrediction:
         """R's ``predict.randomForest``; without ``newdata``, the out-of-bag results.
 
-        ``type`` is "response" (or "class"), "prob" or "vote". With ``predict_all``, ``proximity``
-        or ``nodes`` the result is a `ForestPrediction`. As in R, the draws that break tied votes do
-        not move the random stream.
+        As in R, the draws that break tied votes do not move the random stream.
+
+        Parameters
+        ----------
+        newdata
+            The rows to predict.
+        type
+            "response" (or "class"), "prob" or "vote".
+        norm_votes
+            Give votes as shares.
+        predict_all, proximity, nodes
+            Also give each tree's predictions, the rows' proximities, or their leaves.
+        cutoff
+            Replaces the fit's.
+
+        Returns
+        -------
+        Series, DataFrame or ForestPrediction
+            The last if any extra is asked for.
         """
         return predict_forest(
             self, newdata, type, norm_votes, predict_all, proximity, nodes, cutoff
@@ -187,7 +203,19 @@ class RandomForest(Assessed, Model):
     def plot(
         self, type: str = "l", main: str | None = None, *, ax: Axes | None = None, **graphics: Any
     ) -> Axes:
-        """R's ``plot.randomForest``: the errors against the number of trees."""
+        """R's ``plot.randomForest``: the errors against the number of trees.
+
+        Parameters
+        ----------
+        type, main
+            R's type of plot, and the title.
+        ax, **graphics
+            Where to draw, and R's graphical arguments.
+
+        Returns
+        -------
+        Axes
+        """
         return plot_errors(self, Style("plot", graphics, type=type, main=main), ax)
 
     @property

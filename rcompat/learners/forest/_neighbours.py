@@ -31,7 +31,16 @@ _MAD_TO_SD = 1.4826
 def outlier(x: Any, cls: Any = None) -> pd.Series:
     """R's ``randomForest::outlier``: how far each row is from the others of its class.
 
-    ``x`` is a forest with proximities, or a matrix of those with the rows' classes ``cls``.
+    Parameters
+    ----------
+    x
+        A forest with proximities, or a matrix of those.
+    cls
+        The classes of a matrix's rows.
+
+    Returns
+    -------
+    Series
     """
     if isinstance(x, RandomForest):
         if x.type == "regression":
@@ -58,6 +67,18 @@ def classCenter(x: Any, label: Any, prox: Any, nNbr: int | None = None) -> pd.Da
     """R's ``randomForest::classCenter``: a prototype for each class.
 
     It is the median of the class's rows among the ``nNbr`` nearest to the row with most of them.
+
+    Parameters
+    ----------
+    x, label, prox
+        The rows' values, their classes and their proximities.
+    nNbr
+        The number of neighbours; by default one less than the smallest class has rows.
+
+    Returns
+    -------
+    DataFrame
+        A row for each class.
     """
     data, proximity = numeric_matrix(x), _square(prox, "prox")
     rows = len(proximity)
@@ -99,7 +120,22 @@ def MDSplot(
 ) -> Axes | ProximityScaling:
     """R's ``randomForest::MDSplot``: classical scaling of 1 - proximity, coloured by ``fac``.
 
-    ``pch`` is a Matplotlib marker, or R's 20. ``plot=False`` gives the coordinates instead.
+    Parameters
+    ----------
+    rf, fac
+        A forest with proximities, and a class for each row.
+    k
+        The number of dimensions.
+    palette, pch
+        A colour for each class, and R's symbols or Matplotlib's markers, recycled over the rows.
+    plot
+        With False, give the coordinates and draw nothing.
+    ax, **graphics
+        Where to draw, and R's graphical arguments.
+
+    Returns
+    -------
+    Axes or ProximityScaling
     """
     proximity, style = _proximity_of(checked_forest(rf)), Style("MDSplot", graphics, pch=pch)
     k = whole_number(k, "k", minimum=1, maximum=len(proximity) - 1)

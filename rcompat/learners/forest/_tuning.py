@@ -52,8 +52,26 @@ def tuneRF(
 ) -> pd.DataFrame | RandomForest:
     """R's ``randomForest::tuneRF``: the out-of-bag error at each ``mtry``, or the best forest.
 
-    From ``mtryStart`` it steps down, then up, while the error falls by the share ``improve``. The
-    other ``arguments`` go to `randomForest`.
+    Parameters
+    ----------
+    x, y
+        Predictors and response.
+    mtryStart, stepFactor
+        The search steps down from the start by this factor, and then up.
+    ntreeTry
+        The trees in each trial.
+    improve
+        The share by which the error must fall for the search to go on.
+    trace, plot, ax
+        Whether to print the trials, whether to draw them, and where.
+    doBest
+        Give a forest with the best ``mtry``.
+    **arguments
+        Passed to `randomForest`.
+
+    Returns
+    -------
+    DataFrame or RandomForest
     """
     table, response = table_of(x, "x"), as_column(y, "y")
     step, plot, refit = (
@@ -162,8 +180,25 @@ def rfcv(
 ) -> ForestValidation:
     """R's ``randomForest::rfcv``: cross-validated errors with ever fewer of the best variables.
 
-    Their number is multiplied by ``step`` if ``scale`` is "log", and else changed by it. ``mtry``
-    is a function of that number, by default its square root. ``recursive`` ranks them anew.
+    Parameters
+    ----------
+    trainx, trainy
+        Predictors and response.
+    cv_fold
+        The number of folds.
+    scale, step
+        The number of variables is multiplied by ``step`` if ``scale`` is "log", and else changed by
+        it.
+    mtry
+        A function of that number; by default its square root.
+    recursive
+        Rank the variables anew at each step.
+    **arguments
+        Passed to `randomForest`.
+
+    Returns
+    -------
+    ForestValidation
     """
     table = table_of(trainx, "trainx")
     response = checked_response(as_column(trainy, "trainy"), len(table))

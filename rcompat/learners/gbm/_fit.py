@@ -60,10 +60,33 @@ def gbm(
 ) -> GBMModel:
     """Gradient boosting with regression trees: R's ``gbm::gbm``.
 
-    ``distribution`` is "gaussian", or "bernoulli" or "adaboost" for a response of 0 and 1; without
-    one it is guessed. Predictors may be missing, and an offset goes in the formula. The first
-    ``train_fraction`` of the rows are fitted, and the others give ``valid_error``. As in R,
-    ``n_cores=1`` changes the random stream under cross-validation; the folds always run in turn.
+    Parameters
+    ----------
+    formula, data
+        The model, with any offset, and its table. Predictors may be missing.
+    distribution
+        "gaussian"; "bernoulli" or "adaboost" for a response of 0 and 1; or "multinomial" for
+        classes. Without one it is guessed.
+    weights
+        An array, or an R expression as text.
+    var_monotone
+        For each predictor, in order or by name: 1 for a rising effect, -1 for a falling one, or 0.
+    n_trees, interaction_depth, n_minobsinnode
+        The number of rounds, the splits in a tree, and the fewest rows in a leaf.
+    shrinkage, bag_fraction
+        The learning rate, and the share of training rows drawn for each round.
+    keep_data, verbose
+        Whether to keep the data, for `gbm_more`, and to print the progress.
+    train_fraction
+        The share of the rows, from the top, that is fitted. The others give ``valid_error``.
+    cv_folds, class_stratify_cv
+        The number of folds, and whether each class is divided evenly: by default for multinomial.
+    n_cores
+        As in R, 1 changes the random stream under cross-validation. The folds always run in turn.
+
+    Returns
+    -------
+    GBMModel
     """
     if data is None:
         raise ArgumentError(
@@ -140,6 +163,33 @@ def gbm_fit(
     """`gbm` for a table or matrix and a response: R's ``gbm::gbm.fit``.
 
     Its ``shrinkage`` and ``verbose`` have other defaults. New data is matched by position.
+
+    Parameters
+    ----------
+    x, y
+        The predictors and the response.
+    offset, w
+        A value added to each row's score, and its weight.
+    misc, group
+        Not built.
+    distribution
+        "gaussian", "bernoulli", "adaboost" or "multinomial".
+    var_monotone
+        For each predictor, in order or by name: 1 for a rising effect, -1 for a falling one, or 0.
+    n_trees, interaction_depth, n_minobsinnode
+        The number of rounds, the splits in a tree, and the fewest rows in a leaf.
+    shrinkage, bag_fraction
+        The learning rate, and the share of training rows drawn for each round.
+    keep_data, verbose
+        Whether to keep the data, for `gbm_more`, and to print the progress.
+    nTrain, train_fraction
+        How many rows, from the top, are fitted: as a count, or as a share.
+    var_names, response_name
+        Names for the model to use.
+
+    Returns
+    -------
+    GBMModel
     """
     if misc is not None or group is not None:
         raise NotImplementedError("'misc' and 'group' belong to distributions that are not built")
@@ -192,8 +242,22 @@ def gbm_more(
 ) -> GBMModel:
     """A copy of the model with more trees: R's ``gbm::gbm.more``.
 
-    ``data`` and ``weights`` are the original ones, needed after ``keep_data=False``. As in R,
-    the offset is always the original one.
+    Parameters
+    ----------
+    object
+        A model of any loss but the multinomial.
+    n_new_trees
+        The number of trees to add.
+    data, weights
+        The original ones, needed after ``keep_data=False``.
+    offset
+        Ignored, as in R: the offset is always the original one.
+    verbose
+        Print the progress; by default as in the fit.
+
+    Returns
+    -------
+    GBMModel
     """
     model = checked_model(object)
     if model.classes is not None:

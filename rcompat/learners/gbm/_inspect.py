@@ -40,9 +40,21 @@ def gbm_perf(
 ) -> int:
     """The best number of trees, with a plot of the errors: R's ``gbm::gbm.perf``.
 
-    ``method`` is "test", "cv" or "OOB"; by default the first of these that the model allows.
-    ``oobag_curve`` adds the out-of-bag improvements in a second figure and, with ``overlay``,
-    their smoothed running total to the first.
+    Parameters
+    ----------
+    object
+        A boosted model.
+    plot_it, ax
+        Whether to draw, and where.
+    oobag_curve, overlay
+        Add the out-of-bag improvements in a second figure, and their smoothed running total to the
+        first.
+    method
+        "test", "cv" or "OOB"; by default the first of these that the model allows.
+
+    Returns
+    -------
+    int
     """
     model = checked_model(object)
     if method is None:
@@ -82,7 +94,18 @@ def relative_influence(
 ) -> pd.Series:
     """The summed gain of the splits on each variable: R's ``gbm::relative.influence``.
 
-    ``scale_`` divides by the largest, and ``sort_`` puts the largest first.
+    Parameters
+    ----------
+    object
+        A boosted model.
+    n_trees
+        How many trees count; by default the best number.
+    scale_, sort_
+        Divide by the largest, and put the largest first.
+
+    Returns
+    -------
+    Series
     """
     model = checked_model(object)
     if n_trees is None:
@@ -101,7 +124,17 @@ def relative_influence(
 def pretty_gbm_tree(object: GBMModel, i_tree: int = 1) -> pd.DataFrame:
     """One tree as a table: R's ``gbm::pretty.gbm.tree``.
 
-    As in R, ``i_tree`` counts from 1, but nodes, variables and factor splits from 0.
+    Parameters
+    ----------
+    object
+        A boosted model.
+    i_tree
+        The tree's number, from 1. A multinomial round has a tree for each class.
+
+    Returns
+    -------
+    DataFrame
+        As in R, nodes, variables and factor splits count from 0.
     """
     trees = checked_model(object)._trees
     number = whole_number(i_tree, "i_tree", minimum=1, maximum=len(trees))

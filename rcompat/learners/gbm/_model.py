@@ -206,8 +206,22 @@ class GBMModel(Model):
     ) -> Floats | pd.Series | pd.DataFrame:
         """R's ``predict.gbm``: a score for each row, or a column of them for each of ``n_trees``.
 
-        By default it takes the best number of trees on the held-out rows, or by cross-validation,
-        or else all. ``type="response"`` gives probabilities. An unseen level counts as missing.
+        Parameters
+        ----------
+        newdata
+            The rows to predict; by default those of training. An unseen level counts as missing.
+        n_trees
+            One number of trees or several. By default the best on the held-out rows, or by cross-
+            validation, or else all.
+        type
+            "link", or "response" for probabilities.
+        single_tree
+            Give the step of that round alone.
+
+        Returns
+        -------
+        ndarray, Series or DataFrame
+            As in R, a multinomial model gives an array by row, class and number of trees.
         """
         if type not in ("link", "response"):
             raise ArgumentError(f"'type' must be either 'link' or 'response', not {type!r}")
@@ -247,7 +261,23 @@ class GBMModel(Model):
     ) -> pd.DataFrame:
         """R's ``summary.gbm``: each variable's relative influence, also drawn as ``cBars`` bars.
 
-        ``method`` takes the model and a number of trees, and defaults to `relative_influence`.
+        Parameters
+        ----------
+        cBars, plotit
+            How many variables to draw, and whether to.
+        n_trees
+            How many trees count; by default all.
+        order, normalize
+            Put the largest first, and scale the sum to 100.
+        method
+            A function of the model and a number of trees; by default `relative_influence`.
+        ax, **graphics
+            Where to draw, and R's graphical arguments.
+
+        Returns
+        -------
+        DataFrame
+            The columns ``var`` and ``rel_inf``.
         """
         style = Style("summary", graphics)
         count = self.n_trees if n_trees is None else whole_number(n_trees, "n_trees", minimum=1)

@@ -67,8 +67,28 @@ def rpart_control(
 ) -> RpartControl:
     """R's ``rpart.control``: the settings of `rpart`.
 
-    ``minbucket`` defaults to a third of ``minsplit``; given alone, it makes ``minsplit`` three
-    times itself. ``xval`` is a number of folds, or each row's fold from 1.
+    Parameters
+    ----------
+    minsplit, minbucket
+        The fewest rows in a node that is split, and in a leaf. Either one, given alone, sets the
+        other at three to one.
+    cp
+        The least share of the root's risk that a split must save.
+    maxcompete, maxsurrogate
+        How many runners-up and surrogates are kept for a split.
+    usesurrogate
+        A row that lacks the split's variable stops (0), follows surrogates (1), or failing those
+        the majority (2).
+    xval
+        A number of folds, or each row's fold from 1.
+    surrogatestyle
+        Rank surrogates by their count of agreeing rows (0), or by its share of the known ones (1).
+    maxdepth
+        The greatest depth; the root's is 0.
+
+    Returns
+    -------
+    RpartControl
     """
     fewest_to_split = number(minsplit, "minsplit", minimum=0, maximum=LARGEST_COUNT)
     if minbucket is None:

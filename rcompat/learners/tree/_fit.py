@@ -48,9 +48,29 @@ def rpart(
 ) -> Rpart:
     """R's ``rpart::rpart``: a classification, regression, rate or survival tree.
 
-    ``method`` is "class", "anova", "poisson" or "exp"; by default the response decides. ``parms``
-    has ``prior``, ``loss`` and ``split`` for classes, and ``shrink`` and ``method`` for rates.
-    ``settings`` are the arguments of `rpart_control`, such as ``cp``.
+    Parameters
+    ----------
+    formula, data
+        The model, without interactions, and its table.
+    weights, subset
+        The rows' weights, and the rows to use: arrays, or R expressions as text.
+    na_action
+        By default, rows go only if they lack the response or every predictor.
+    method
+        "class", "anova", "poisson" or "exp"; by default the response decides.
+    model, x, y
+        Keep the model frame, the coded predictors, or the response.
+    parms
+        ``prior``, ``loss`` and ``split`` for classes, and ``shrink`` and ``method`` for rates. A
+        prior or loss with labels is matched by them.
+    control, **settings
+        The settings of `rpart_control`, together or one by one.
+    cost
+        For each predictor, in order or by name, a divisor of its splits' gains.
+
+    Returns
+    -------
+    Rpart
     """
     check_keywords("rpart", settings, _KEYWORDS)
     if isinstance(method, Mapping) or isinstance(model, pd.DataFrame):
@@ -96,8 +116,21 @@ def xpred_rpart(
 ) -> pd.DataFrame | Floats:
     """R's ``xpred.rpart``: cross-validated predictions, with a column for each ``cp``.
 
-    With ``return_all``, a tree of classes or rates gives an array by row, cp and response: the
-    prediction, followed by the class weights and the node's prior mass, or by the events.
+    Parameters
+    ----------
+    fit
+        A tree that still has its data.
+    xval
+        A number of folds, or each row's fold from 1.
+    cp
+        The complexities; by default those between the steps of the ``cptable``.
+    return_all
+        For classes or rates, give an array by row, cp and response: the prediction, followed by the
+        class weights and the node's prior mass, or by the events.
+
+    Returns
+    -------
+    DataFrame or ndarray
     """
     fit = as_rpart(fit)
     if fit._x is None or fit._y is None or fit._weight is None:
@@ -131,6 +164,15 @@ def na_rpart(x: pd.DataFrame) -> pd.DataFrame:
     """R's ``na.rpart``: drops the rows that are missing throughout.
 
     As a fit's ``na_action`` it also drops those without a response.
+
+    Parameters
+    ----------
+    x
+        A table.
+
+    Returns
+    -------
+    DataFrame
     """
     table = as_table(x, "x")
     dropped = handle_missing({name: table.column(name) for name in table.names}, "na.rpart", None)[

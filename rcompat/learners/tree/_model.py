@@ -147,7 +147,18 @@ class Rpart(Model):
     ) -> pd.Series | pd.DataFrame | Floats:
         """R's ``predict.rpart``. ``type`` is "vector", "prob", "class" or "matrix".
 
-        The default is "prob" for a classification tree, else "vector".
+        Parameters
+        ----------
+        newdata
+            The rows to predict; by default those of training.
+        type
+            The default is "prob" for a classification tree, else "vector".
+        na_action
+            By default, incomplete rows follow surrogate splits.
+
+        Returns
+        -------
+        Series, DataFrame or ndarray
         """
         if type is None:
             type = "vector" if self._classes is None else "prob"
@@ -170,7 +181,17 @@ class Rpart(Model):
         return rows.pad(responses) if pad else responses
 
     def residuals(self, type: str = "usual") -> pd.Series:
-        """R's ``residuals.rpart``. ``type`` is "usual", "pearson" or "deviance"."""
+        """R's ``residuals.rpart``.
+
+        Parameters
+        ----------
+        type
+            "usual", "pearson" or "deviance".
+
+        Returns
+        -------
+        Series
+        """
         type = match_option(type, ("usual", "pearson", "deviance"), "type")
         y, where = self._y, self._tree.where
         if y is None:
@@ -187,7 +208,17 @@ class Rpart(Model):
         return self._rows.series(values)
 
     def prune(self, cp: float) -> Rpart:
-        """R's ``prune.rpart``: the subtree without the splits of complexity ``cp`` or less."""
+        """R's ``prune.rpart``: the subtree without the splits of complexity ``cp`` or less.
+
+        Parameters
+        ----------
+        cp
+            The complexity, as in the ``cptable``.
+
+        Returns
+        -------
+        Rpart
+        """
         cp = number(cp, "cp", finite=False)
         cut = (self._tree.nodes["complexity"] <= cp) & self._tree.is_inner
         if not cut.any():
@@ -229,7 +260,19 @@ class Rpart(Model):
         print(text)
 
     def summary(self, cp: float = 0, digits: int = 7) -> RpartSummary:
-        """R's ``summary.rpart``: every node and split, down to a complexity of ``cp``."""
+        """R's ``summary.rpart``: every node and split, down to a complexity of ``cp``.
+
+        Parameters
+        ----------
+        cp
+            Nodes of less complexity are left out.
+        digits
+            The significant digits.
+
+        Returns
+        -------
+        RpartSummary
+        """
         return RpartSummary(self, number(cp, "cp"), checked_digits(digits))
 
     def plot(
@@ -326,7 +369,19 @@ class RpartSummary(Printed):
 
 @r_function("rpart::printcp")
 def printcp(x: Rpart, digits: int = 5) -> pd.DataFrame:
-    """R's ``printcp``: prints the table of subtrees, and returns it."""
+    """R's ``printcp``: prints the table of subtrees, and returns it.
+
+    Parameters
+    ----------
+    x
+        A tree.
+    digits
+        The significant digits.
+
+    Returns
+    -------
+    DataFrame
+    """
     print(_text.cp_text(as_rpart(x), checked_digits(digits)))
     return x.cptable
 

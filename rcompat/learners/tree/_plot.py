@@ -92,7 +92,20 @@ def plotcp(
 ) -> Axes:
     """R's ``plotcp``: each subtree's cross-validated error, with a line one error above the least.
 
-    ``lty`` and ``col`` style that line, by R's numbers or by Matplotlib's names.
+    Parameters
+    ----------
+    x
+        A cross-validated tree.
+    minline, lty, col
+        Whether to draw that line, and its type and colour.
+    upper
+        What the top axis counts: "size", "splits" or "none".
+    ax, **graphics
+        Where to draw, and R's graphical arguments.
+
+    Returns
+    -------
+    Axes
     """
     upper = match_option(upper, ("size", "splits", "none"), "upper")
     style, rule = Style("plotcp", graphics), Style("plotcp", {}, lty=lty, col=col).marks(type="l")
