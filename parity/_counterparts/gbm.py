@@ -61,7 +61,8 @@ _PROBES = [
         guard="fit$n.trees > 2 && all(is.finite(fit$oobag.improve))",
     ),
     *when(
-        lambda fit, _: fit.data is not None,
+        # R crashes when it extends a multinomial model.
+        lambda fit, _: fit.data is not None and fit.classes is None,
         Probe(
             "gbm.more",
             f"more <- gbm.more(fit, {_MORE_TREES})\n"
@@ -69,7 +70,7 @@ _PROBES = [
             _more,
             BITS,
         ),
-        guard='!is.null(fit[["data"]])',
+        guard='!is.null(fit[["data"]]) && fit$num.classes == 1',
     ),
 ]
 

@@ -141,5 +141,10 @@ _RPART = [
 COUNTERPARTS = {
     "rpart": Counterpart(_RPART, {"parms": _parms}),
     "rpart_control": Counterpart(value_probe()),
+    "snip_rpart": Counterpart(
+        [Probe("tree", f"({R_TREE_PARTS})(fit)", lambda fit, _: tree_parts(fit), BITS), PRINT]
+    ),
+    "path_rpart": Counterpart(value_probe()),
+    "rsq_rpart": Counterpart([], exceptions={"ax": "Plots take Matplotlib's axes."}),
     "plotcp": Counterpart([], exceptions={"ax": "Plots take Matplotlib's axes."}),
 }

@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 
 from rcompat import gbm
 from rcompat.formula import expand_terms
+from tests.parity.cases.gbm import grid
 from tests.parity.strategies import ALL_KINDS, formulas, frames, seeds
 from tests.parity.support import assert_agrees, r_is_at_least
 
@@ -28,14 +29,17 @@ def test_gbm(data):
     def one_of(*options):
         return data.draw(st.sampled_from(options))
 
-    loss = one_of("gaussian", "bernoulli", "adaboost")
-    response = "numeric" if loss == "gaussian" else "binary"
+    loss = one_of("gaussian", "bernoulli", "adaboost", "multinomial")
+    response = {"gaussian": "numeric", "multinomial": "classes"}.get(loss, "binary")
     frame = data.draw(frames(response, KINDS, min_rows=12, max_rows=120, as_text=False)).dropna(
         subset="y"
     )
-    if loss != "gaussian":
+    if response == "binary":
         frame["y"] = frame.y.cat.codes
     formula = data.draw(formulas(frame))
+    if loss == "multinomial" and len(expand_terms(formula, tuple(frame)).used_names) < 2:
+        frame["x9"] = np.arange(len(frame)) % 7  # R fails on a single predictor
+        formula += "" if formula == "y ~ ." else " + x9"
     rng = np.random.default_rng(data.draw(seeds))
     arguments = {
         "n_trees": one_of(1, 6, 25),
@@ -57,4 +61,9 @@ def test_gbm(data):
     if one_of(False, False, True) and (loss != "bernoulli" or r_is_at_least("4.5")):
         frame["shift"] = rng.normal(0, 0.5, len(frame))
         formula += " - shift + offset(shift)"
+    points = one_of(1, 2, 9)
+    if formula == "y ~ ." and frame.shape[1] > 2 and one_of(False, True):
+        arguments["probes"] = [grid(f"2:1, continuous.resolution = {points}", [2, 1], None, points)]
+    else:
+        arguments["probes"] = [grid(f"1, continuous.resolution = {points}", 1, None, points)]
     assert_agrees(gbm, formula, loss, frame, seed=data.draw(seeds), **arguments)

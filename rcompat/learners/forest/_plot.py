@@ -67,6 +67,7 @@ def plot_by_class(
 ) -> list[Any]:
     """As in R, ``pch`` is recycled over the rows. Colours and sizes go by class."""
     from matplotlib import colormaps
+    from matplotlib.markers import MarkerStyle
 
     count = len(classes.levels)
     if palette is None:
@@ -82,8 +83,9 @@ def plot_by_class(
         colour = style.pick("col", code, colour)
         for look in kinds or [{"marker": "."}]:
             x, y = points[rows[[other == look for other in looks]]].T
-            fill = (
-                {"facecolors": style.pick("bg", code, "none")} if "markerfacecolor" in look else {}
+            is_hollow = "markerfacecolor" in look and MarkerStyle(look["marker"]).is_filled()
+            fill: dict[str, Any] = (
+                {"facecolors": style.pick("bg", code, "none")} if is_hollow else {}
             )
             size = 36 * style.pick("cex", code, 1.0) ** 2
             drawn = ax.scatter(x, y, size, color=colour, marker=look["marker"], **fill)

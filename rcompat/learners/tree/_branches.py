@@ -1,5 +1,6 @@
 """Single branches of a tree, by their node numbers: cutting them off, and the way to them."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -34,7 +35,7 @@ def snip_rpart(x: Rpart, toss: Any) -> Rpart:
     fit = as_rpart(x)
     cut = np.zeros(len(fit._tree.nodes), bool)
     cut[_positions(fit, toss, "toss")] = True
-    return fit._snipped(cut)
+    return replace(fit._snipped(cut), _kept_importance=fit.variable_importance)
 
 
 @r_function("rpart::path.rpart")

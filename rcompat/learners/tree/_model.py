@@ -52,6 +52,8 @@ class Rpart(Model):
     _kept: tuple[str, ...] = ("y",)
     #: Set by pruning, which keeps the width of ``csplit`` but reorders its rows.
     _csplit_width: int | None = None
+    #: Set by snipping, which unlike pruning keeps the importances of the whole tree.
+    _kept_importance: pd.Series | None = None
 
     def __str__(self) -> str:
         return _text.tree_text(self)
@@ -86,6 +88,8 @@ class Rpart(Model):
     @cached_property
     def variable_importance(self) -> pd.Series | None:
         """What each variable's primary and surrogate splits gain, largest first."""
+        if self._kept_importance is not None:
+            return self._kept_importance.copy()
         return _tables.importance(self._tree, self._predictors, self.method == "anova")
 
     @property
@@ -226,7 +230,7 @@ class Rpart(Model):
         steps = np.maximum(self._cptable[:, 0], cp)
         table = self._cptable[np.append(True, steps[1:] != steps[:-1])]
         table[-1, 0] = cp
-        return replace(self._snipped(cut), _cptable=table)
+        return replace(self._snipped(cut), _cptable=table, _kept_importance=None)
 
     def print(
         self,

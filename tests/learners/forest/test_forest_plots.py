@@ -73,3 +73,29 @@ def test_tuning(ax):
 def test_an_unsupervised_forest_has_no_error_plot():
     with pytest.raises(rc.ArgumentError, match="no errors"):
         rc.plot(rc.randomForest(iris, ntree=2))
+
+
+PLOTS = {
+    "errors": rc.plot,
+    "importance": lambda fit, **given: rc.varImpPlot(fit, type=2, **given),
+    "margins": lambda fit, **given: rc.plot(rc.margin(fit), **given),
+    "dependence": lambda fit, **given: rc.partialPlot(fit, iris, 1, n_pt=3, **given),
+    "scaling": lambda fit, **given: rc.MDSplot(fit, iris["Species"], **given),
+}
+
+
+@pytest.mark.parametrize("draw", PLOTS.values(), ids=PLOTS)
+def test_rs_graphical_arguments(draw, fit, ax):
+    draw(fit, ax=ax, ylim=(0.1, 2), log="y", main="a $ title $", pch=17, col=2, lwd=2, cex=0.7)
+    ax.figure.canvas.draw()
+    assert (ax.get_ylim(), ax.get_yscale()) == ((0.1, 2), "log")
+    for bad in ({"pch": -1}, {"col": "no colour"}, {"ylim": 3}, {"log": "z"}):
+        with pytest.raises(rc.ArgumentError, match=next(iter(bad))):
+            draw(fit, ax=ax, **bad)
+
+
+def test_scaling_takes_rs_palette_and_a_symbol_for_each_row(fit, ax):
+    rc.MDSplot(fit, iris["Species"], palette=[1, 1, 1], pch=iris["Species"], ax=ax)
+    assert [len(group.get_offsets()) for group in ax.collections] == [50] * 3
+    assert len({group.get_paths()[0].vertices.tobytes() for group in ax.collections}) == 3
+    assert all(group.get_edgecolor().tolist() == [[0, 0, 0, 1]] for group in ax.collections)

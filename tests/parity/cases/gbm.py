@@ -71,7 +71,65 @@ HELPERS = [
     best("cv"),
 ]
 
+
+def grid(r_arguments, *args, **keywords):
+    return asking(
+        f"do.call(data.frame, c(plot(fit, {r_arguments}, return.grid = TRUE), "
+        "check.names = FALSE))",
+        lambda fit, _: fit.plot(*args, return_grid=True, **keywords),
+    )
+
+
+iris, glass = datasets.load("iris"), datasets.load("Glass")
+GRIDS = [
+    grid("1", 1),
+    grid("3, type = 'response'", 3, type="response"),
+    grid("c('lwt', 'factor(race)'), 7, 6", ["lwt", "factor(race)"], 7, 6),
+    grid("4:1, continuous.resolution = 3", [4, 3, 2, 1], continuous_resolution=3),
+]
+OF_CLASSES = [
+    *fields("classes num.classes estimator data$y data$x data$w data$offset", BITS),
+    asking("pretty.gbm.tree(fit, 14)", lambda fit, _: pretty_gbm_tree(fit, 14)),
+    asking("relative.influence(fit, 4)", lambda fit, _: relative_influence(fit, 4)),
+    grid("2:1, 5, 4, type = 'response'", [2, 1], 5, 4, type="response"),
+]
+
 CASES = {
+    "partial dependence": boosting(BIRTHS, "bernoulli", births, interaction_depth=4, probes=GRIDS),
+    "partial dependence with gaps": boosting(
+        "Class ~ .", "adaboost", cancer, interaction_depth=3, probes=[grid("c(2, 6)", [2, 6])]
+    ),
+    "a guessed multinomial": boosting("Species ~ .", None, iris, probes=OF_CLASSES),
+    "multinomial as caret fits it": Case(
+        gbm_fit,
+        glass.drop(columns="Type"),
+        glass.Type,
+        distribution="multinomial",
+        n_trees=25,
+        interaction_depth=3,
+        shrinkage=0.1,
+        newdata=glass.drop(columns="Type")[::9],
+    ),
+    "multinomial of numbers, with weights and an offset": boosting(
+        "race ~ age + lwt + factor(ftv) + offset(ht / 3)",
+        "multinomial",
+        births,
+        weights=birth_weights,
+        train_fraction=0.8,
+        interaction_depth=2,
+        probes=OF_CLASSES,
+    ),
+    "multinomial, cross-validated": boosting(
+        "Type ~ Price + Luggage.room + Origin",
+        "multinomial",
+        cars,
+        n_minobsinnode=2,
+        cv_folds=3,
+        n_cores=1,
+    ),
+    "multinomial until it overflows": boosting(
+        "Species ~ .", "multinomial", iris, shrinkage=1, n_minobsinnode=0, interaction_depth=3
+    ),
     "gaussian with R's defaults": Case(gbm, "medv ~ .", data=housing, newdata=housing[::9]),
     "helpers": boosting("medv ~ .", "gaussian", housing, interaction_depth=3, probes=HELPERS),
     "a guessed bernoulli": boosting("Class ~ .", None, sonar, interaction_depth=2),
@@ -186,4 +244,8 @@ for loss in ("gaussian", "bernoulli", "adaboost"):
         interaction_depth=2,
         train_fraction=0.9,
         needs_r="4.5" if loss == "bernoulli" else None,  # gbm 2.1 stops its Newton steps early
+        older_r={
+            "initF": "-0.75853",
+            r"trees|fit|(train|valid)\.error|oobag\.improve|predict.*|summary|gbm\.more": " in R",
+        },
     )
