@@ -30,6 +30,8 @@ vapply(formals(args(original)), function(default) {
   else if (is.numeric(value)) sprintf("%%.17g", as.double(value)) else as.character(value)
 }, "")
 """
+# R asks whether these were given, and so acts otherwise than with their default written out.
+NONE_IF_NOT_GIVEN = {"log": {"base"}, "seq": {"from_", "to"}}
 DIFFERENCES = Path(__file__).parents[2] / "docs" / "differences.md"
 
 
@@ -67,6 +69,8 @@ def mismatches(function, counterpart):
     differing = (set(defaults) ^ set(named)) - {"ax"}  # every plot takes Matplotlib's axes
     for name in set(defaults) & set(named):
         ours = named[name].default
+        if ours is None and name in NONE_IF_NOT_GIVEN.get(function.__name__, ()):
+            continue
         if defaults[name] not in (None, "NULL") and as_r_text(ours) != defaults[name]:
             differing.add(name)
         if defaults[name] == "NULL" and ours is not None:
