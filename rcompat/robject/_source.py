@@ -2,16 +2,15 @@
 
 import bz2
 import contextlib
-import gzip
 import io
 import lzma
 import re
 import struct
-import zlib
 from collections.abc import Callable, Iterator
 from typing import Any, BinaryIO
 
 import numpy as np
+from isal import igzip, isal_zlib
 from numpy.typing import NDArray
 
 from ..base._errors import ReadError
@@ -32,7 +31,7 @@ def _open_zstd(file: BinaryIO) -> Any:
 
 
 _UNPACKERS: dict[bytes, Callable[..., Any]] = {
-    b"\x1f\x8b": gzip.open,
+    b"\x1f\x8b": igzip.open,  # twice as fast as zlib, whose unpacking is most of R's time
     b"BZ": bz2.open,
     b"\xfd7": lzma.open,
     b"(\xb5": _open_zstd,
@@ -47,7 +46,7 @@ def unpacked(file: io.BufferedReader) -> Iterator[io.BufferedReader]:
             yield stream
     except EOFError:
         raise ReadError("the file is truncated") from None
-    except (OSError, zlib.error, lzma.LZMAError) as error:
+    except (OSError, isal_zlib.error, lzma.LZMAError) as error:
         if "Truncated" in str(error):
             raise ReadError("the file is truncated") from None
         raise ReadError(f"the file is damaged: it cannot be unpacked ({error})") from None

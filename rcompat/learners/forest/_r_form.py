@@ -7,7 +7,7 @@ import numpy as np
 
 from ...base._columns import Levels
 from ...base._errors import ReadError
-from ...base._types import Bools, Ints
+from ...base._types import Ints
 from ...conversion._language import call_of
 from ...conversion._r_code import call_object
 from ...conversion._r_terms import by_row, na_action_object, row_labels, terms_object
@@ -32,6 +32,8 @@ from ._trees import Forest, Trees
 from .kernels._ranks import MOST_LEVELS
 
 _LEAF = -1
+#: Of R's arrays, few enough that the work on them stays in the processor's cache.
+_NODES_AT_ONCE = 1 << 15
 _CLASSIFICATION_FIELDS = (
     "ndbigtree nodestatus bestvar treemap nodepred xbestsplit pid cutoff ncat maxcat nrnodes ntree "
     "nclass"
@@ -167,25 +169,13 @@ def _forest(saved: Fields, predictors: Predictors, levels: Levels | None) -> For
     height, count = (*saved["nodestatus"].shape, 1)[:2]
     sizes = saved.integers("ndbigtree", count, low=1, high=height)
     saved.check(count, "ndbigtree")
-    used = np.arange(height) < sizes[:, None]
-
-    def column(name: str) -> Any:
-        return saved.cells(name, height, count)[used]
-
-    split = column("nodestatus") != _LEAF
-    left = _left_children(saved, used, split, sizes, levels is None)
-    variable, prediction = column("bestvar"), column("nodepred")
-    saved.check((~split | (variable >= 1) & (variable <= len(predictors.names))).all(), "bestvar")
-    if levels is not None:
-        saved.check((split | (prediction >= 1) & (prediction <= len(levels))).all(), "nodepred")
-    number = column("xbestsplit").astype(np.float64, copy=False)
-    trees = Trees(
-        np.append(0, sizes.cumsum()),
-        left,
-        (variable.astype(np.int32, copy=False) - 1) * split,
-        np.where(split, number, prediction - (levels is not None)),
-        prediction.astype(np.float64, copy=False) if levels is None else None,
-    )
+    starts = np.append(0, sizes.cumsum())
+    left, variable = np.empty((2, starts[-1]), np.int32)
+    means = np.empty(starts[-1]) if levels is None else None
+    trees = Trees(starts, left, variable, np.empty(starts[-1]), means)
+    step = 1 + _NODES_AT_ONCE // height
+    for first in range(0, count, step):
+        _copy_trees(saved, trees, slice(first, first + step), len(predictors.names), levels)
     if levels is not None:
         cutoff = saved.numbers("cutoff", len(levels))
         return Forest(trees, predictors, saved.numbers("pid", len(levels)), cutoff)
@@ -194,20 +184,35 @@ def _forest(saved: Fields, predictors: Predictors, levels: Levels | None) -> For
     return Forest(trees, predictors, _padding=((count, int(sizes.max()), float(filling)),))
 
 
-def _left_children(
-    saved: Fields, used: Bools, split: Bools, sizes: Ints, is_regression: bool
-) -> Ints:
-    """From 0, with 0 for a leaf. Children that come later in their own tree make every path end."""
-    count, height = used.shape
-    if is_regression:
-        left, right = (saved.cells(f"{x}Daughter", height, count)[used] for x in ("left", "right"))
+def _copy_trees(
+    saved: Fields, trees: Trees, chosen: slice, variables: int, levels: Levels | None
+) -> None:
+    height, count, sizes = saved["nodestatus"].shape[0], len(trees), trees.sizes[chosen]
+    used = np.arange(height) < sizes[:, None]
+
+    def column(name: str) -> Any:
+        return saved.cells(name, height, count)[chosen][used]
+
+    if levels is None:
+        left, right = column("leftDaughter"), column("rightDaughter")
     else:
-        left, right = (saved.cells("treemap", height, 2, count)[:, side][used] for side in (0, 1))
-    node = np.broadcast_to(np.arange(1, height + 1, dtype=np.int32), used.shape)[used]
-    runs_forward = (left > node) & (right > left) & (right - left == 1)
-    runs_forward &= right <= sizes.astype(np.int32).repeat(sizes)
-    saved.check((runs_forward | ~split).all(), "leftDaughter" if is_regression else "treemap")
-    return (left.astype(np.int32, copy=False) - 1) * split
+        children = saved.cells("treemap", height, 2, count)[chosen]
+        left, right = children[:, 0][used], children[:, 1][used]
+    leaf, variable = column("nodestatus") == _LEAF, column("bestvar")
+    prediction, node = column("nodepred"), np.broadcast_to(np.arange(height), used.shape)[used]
+    # Children that come later in their own tree make every path end at a leaf.
+    runs_forward = (left >= node + 2) & (right > left) & (right == left + 1)
+    runs_forward &= right <= sizes.repeat(sizes)
+    saved.check((leaf | runs_forward).all(), "leftDaughter" if levels is None else "treemap")
+    saved.check((leaf | (variable >= 1) & (variable <= variables)).all(), "bestvar")
+    if levels is not None:
+        saved.check((~leaf | (prediction >= 1) & (prediction <= len(levels))).all(), "nodepred")
+    own = slice(start := trees.starts[chosen.start], start + len(leaf))
+    trees.left[own] = np.where(leaf, 0, left - 1)
+    trees.variable[own] = np.where(leaf, 0, variable - 1)
+    trees.number[own] = np.where(leaf, prediction - (levels is not None), column("xbestsplit"))
+    if trees.means is not None:
+        trees.means[own] = prediction
 
 
 def write_forest(fit: RandomForest) -> RObject:
