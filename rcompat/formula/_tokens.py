@@ -14,7 +14,7 @@ _TOKEN = re.compile(
       (?P<space>  \s+ )
     | (?P<number> (?: 0[xX][0-9a-fA-F]+ | (?:[0-9]+\.?[0-9]*|\.[0-9]+) (?:[eE][-+]?[0-9]+)? ) L? )
     | (?P<word>   [\w.]+ (?:::[\w.]+)? )
-    | (?P<quoted> (?P<quote>["'`]) (?:\\.|(?!(?P=quote))[^\\])*+ (?P=quote) )
+    | (?P<quoted> (?P<quote>["'`]) (?:\\.|(?!(?P=quote))[^\\])* (?P=quote) )
     | (?P<symbol> %[^%\n]*% | \*\* | [=!<>]= | <- | && | \|\| | . )
     """,
     re.VERBOSE | re.DOTALL,
