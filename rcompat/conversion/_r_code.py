@@ -36,9 +36,9 @@ _CONSTANTS = {
     "NULL": NULL,
     "Inf": doubles([np.inf]),
     "NaN": RObject("double", np.array([np.nan])),
-    "NA": logicals([None]),
-    "NA_real_": doubles([None]),
-    "NA_integer_": integers([None]),
+    "NA": logicals([np.nan]),
+    "NA_real_": doubles([np.nan]),
+    "NA_integer_": integers([np.nan]),
     "NA_character_": strings([None]),
 }
 #: Arguments that rcompat takes as the text of an expression in the data's columns.

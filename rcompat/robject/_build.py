@@ -60,7 +60,7 @@ def data_frame(columns: Mapping[str, RObject], row_names: Sequence[str] | None =
     if len(counts := counts if row_names is None else counts | {len(row_names)}) > 1:
         raise ArgumentError("a data frame's columns and row names must have one length")
     count = max(counts, default=0)
-    rows = integers([None, -count] if count else []) if row_names is None else strings(row_names)
+    rows = integers([np.nan, -count] if count else []) if row_names is None else strings(row_names)
     return with_attributes(list_of(columns, ["data.frame"]), {"row.names": rows})
 
 

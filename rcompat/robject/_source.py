@@ -46,7 +46,7 @@ def unpacked(file: io.BufferedReader) -> Iterator[io.BufferedReader]:
             yield stream
     except EOFError:
         raise ReadError("the file is truncated") from None
-    except (OSError, isal_zlib.error, lzma.LZMAError) as error:
+    except (OSError, isal_zlib.IsalError, lzma.LZMAError) as error:
         if "Truncated" in str(error):
             raise ReadError("the file is truncated") from None
         raise ReadError(f"the file is damaged: it cannot be unpacked ({error})") from None
@@ -173,4 +173,6 @@ def _byte(word: bytes) -> int:
 
 def _unescaped(escape: re.Match[bytes]) -> bytes:
     code = escape[1]
-    return bytes([int(code, 8) & 0xFF if code[0] in b"01234567" else _ESCAPED.get(*code, *code)])
+    return bytes(
+        [int(code, 8) & 0xFF if code[0] in b"01234567" else _ESCAPED.get(code[0], code[0])]
+    )

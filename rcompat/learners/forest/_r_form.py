@@ -174,8 +174,14 @@ def _forest(saved: Fields, predictors: Predictors, levels: Levels | None) -> For
     means = np.empty(starts[-1]) if levels is None else None
     trees = Trees(starts, left, variable, np.empty(starts[-1]), means)
     step = 1 + _NODES_AT_ONCE // height
+    names = ("nodestatus", "bestvar", "nodepred", "xbestsplit")
+    arrays = {name: saved.cells(name, height, count) for name in names}
+    if levels is None:
+        arrays |= {x: saved.cells(f"{x}Daughter", height, count) for x in ("left", "right")}
+    else:
+        arrays["left"], arrays["right"] = saved.cells("treemap", height, 2, count).swapaxes(0, 1)
     for first in range(0, count, step):
-        _copy_trees(saved, trees, slice(first, first + step), len(predictors.names), levels)
+        _copy_trees(saved, arrays, trees, slice(first, first + step), len(predictors.names), levels)
     if levels is not None:
         cutoff = saved.numbers("cutoff", len(levels))
         return Forest(trees, predictors, saved.numbers("pid", len(levels)), cutoff)
@@ -185,21 +191,23 @@ def _forest(saved: Fields, predictors: Predictors, levels: Levels | None) -> For
 
 
 def _copy_trees(
-    saved: Fields, trees: Trees, chosen: slice, variables: int, levels: Levels | None
+    saved: Fields,
+    arrays: dict[str, Any],
+    trees: Trees,
+    chosen: slice,
+    variables: int,
+    levels: Levels | None,
 ) -> None:
-    height, count, sizes = saved["nodestatus"].shape[0], len(trees), trees.sizes[chosen]
-    used = np.arange(height) < sizes[:, None]
+    sizes = trees.sizes[chosen].astype(np.int32)
+    places = np.arange(arrays["left"].shape[1], dtype=np.int32)
+    used = places < sizes[:, None]
 
     def column(name: str) -> Any:
-        return saved.cells(name, height, count)[chosen][used]
+        return arrays[name][chosen][used]
 
-    if levels is None:
-        left, right = column("leftDaughter"), column("rightDaughter")
-    else:
-        children = saved.cells("treemap", height, 2, count)[chosen]
-        left, right = children[:, 0][used], children[:, 1][used]
+    left, right = column("left"), column("right")
     leaf, variable = column("nodestatus") == _LEAF, column("bestvar")
-    prediction, node = column("nodepred"), np.broadcast_to(np.arange(height), used.shape)[used]
+    prediction, node = column("nodepred"), np.broadcast_to(places, used.shape)[used]
     # Children that come later in their own tree make every path end at a leaf.
     runs_forward = (left >= node + 2) & (right > left) & (right == left + 1)
     runs_forward &= right <= sizes.repeat(sizes)
@@ -208,8 +216,8 @@ def _copy_trees(
     if levels is not None:
         saved.check((~leaf | (prediction >= 1) & (prediction <= len(levels))).all(), "nodepred")
     own = slice(start := trees.starts[chosen.start], start + len(leaf))
-    trees.left[own] = np.where(leaf, 0, left - 1)
-    trees.variable[own] = np.where(leaf, 0, variable - 1)
+    trees.left[own] = (left - 1) * ~leaf
+    trees.variable[own] = (variable - 1) * ~leaf
     trees.number[own] = np.where(leaf, prediction - (levels is not None), column("xbestsplit"))
     if trees.means is not None:
         trees.means[own] = prediction
