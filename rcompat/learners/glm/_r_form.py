@@ -44,7 +44,6 @@ from ._fields import FormulaSource
 from ._model import Glm
 from ._scoring import Solution
 
-_RANGES = {"binomial": (0.0, 1.0), "poisson": (0.0, np.inf)}
 _BY_ROW = ("fitted.values", "linear.predictors", "residuals", "weights", "prior.weights", "y")
 
 
@@ -97,9 +96,7 @@ def _response(spare: Dispensable, solution: Solution, family: GlmFamily, count: 
         if not np.allclose(means, solution.mu, rtol=1e-8, atol=1e-12, equal_nan=True):
             raise ReadError(f"the glm's fitted values do not follow from the link '{family.link}'")
         if "y" not in spare and "residuals" in spare:
-            # Rounding must not take a count below 0, or a proportion above 1.
-            low, high = _RANGES.get(family.family.removeprefix("quasi"), (-np.inf, np.inf))
-            return np.clip(solution.mu + solution.residuals * slopes, low, high)
+            return solution.mu + solution.residuals * slopes
     return spare.numbers("y", count)
 
 
