@@ -79,7 +79,8 @@ def _lifeline(pid: int) -> str:
     path = os.path.join(tempfile.mkdtemp(prefix="parity-"), "lifeline")
     lock = filelock.FileLock(path, thread_local=False)
     lock.acquire()
-    atexit.register(lambda: os.getpid() == pid and _remove_scratch(lock))
+    # A forked child inherits this hook, but does not own the folder.
+    atexit.register(lambda: _remove_scratch(lock) if os.getpid() == pid else None)
     return path
 
 

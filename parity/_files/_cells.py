@@ -76,7 +76,7 @@ def typed_column(
             return pd.array([_LOGICALS.get(cell) for cell in cells], dtype="boolean")
         _refuse_stray_text(name, cells, lines, missing, numbers)
     _note_doubtful_levels(name, present, notes)
-    return factor([None if cell in missing else cell for cell in cells])
+    return factor(np.array([None if cell in missing else cell for cell in cells], dtype=object))
 
 
 def _refuse_stray_text(
