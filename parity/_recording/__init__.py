@@ -1,0 +1,1 @@
+"""Recordings of R scripts: making one, reading it, and replaying its calls in Python."""
