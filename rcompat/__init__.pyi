@@ -222,3 +222,10 @@ from .resampling._tune_wrappers import tune_rpart as tune_rpart
 from .resampling._tune_wrappers import tune_svm as tune_svm
 from .resampling._tuning import Tuning as Tuning
 from .resampling._tuning import TuningSummary as TuningSummary
+from .resampling.splits._balancing import downSample as downSample
+from .resampling.splits._balancing import upSample as upSample
+from .resampling.splits._partitions import createDataPartition as createDataPartition
+from .resampling.splits._partitions import createFolds as createFolds
+from .resampling.splits._partitions import createMultiFolds as createMultiFolds
+from .resampling.splits._partitions import createResample as createResample
+from .resampling.splits._sample_split import sample_split as sample_split
