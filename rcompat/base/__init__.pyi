@@ -15,6 +15,8 @@ from ._columns import is_na as is_na
 from ._decimals import read_number as read_number
 from ._labels import label as label
 from ._named import labelled_values as labelled_values
+from ._observing import StepCall as StepCall
+from ._observing import observing as observing
 from ._sample import sample_positions as sample_positions
 from ._settings import blas_choice as blas_choice
 from ._settings import collation as collation

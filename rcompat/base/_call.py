@@ -8,12 +8,14 @@ import functools
 import inspect
 import json
 import numbers
+import sys
 from collections.abc import Callable, Mapping
 from dataclasses import field
 from typing import Any, TypeVar, cast
 
 import numpy as np
 
+from . import _observing
 from ._errors import FormulaError, ReadError
 from ._labels import label
 from ._migrations import renamed
@@ -191,12 +193,18 @@ def _wrap(function: _Function, record_call: bool) -> _Function:
     passes_keywords_on = bool(code.co_flags & inspect.CO_VARKEYWORDS)
 
     @functools.wraps(function)
-    def wrapper(*args: Any, **kwargs: Any) -> Any:
+    def checked(*args: Any, **kwargs: Any) -> Any:
         if not passes_keywords_on:
             check_keywords(function.__name__, kwargs, known)
         value = function(*args, **kwargs)
         if record_call and isinstance(value, Model) and value.call is None:
             value.call = Call(function.__name__, named_arguments(function, args, kwargs))
         return value
+
+    @functools.wraps(function)
+    def wrapper(*args: Any, **kwargs: Any) -> Any:
+        if (watch := _observing.watch) is None:
+            return checked(*args, **kwargs)
+        return watch.run(function.__name__, checked, args, kwargs, sys._getframe(1))
 
     return cast(_Function, wrapper)

@@ -7,9 +7,14 @@ import pandas as pd
 
 from . import _methods as has
 from ._methods import Arguments, Result
+from ._observing import observed_method
 
 
 def _method(model: Any, name: str) -> Callable[..., Any]:
+    return observed_method(model, name, _own_method(model, name))
+
+
+def _own_method(model: Any, name: str) -> Callable[..., Any]:
     # Where R has a field of a generic's name (`residuals`), the field keeps the name. The generic
     # then calls `_<name>_method` or, if there is none, gives the field.
     for candidate in (f"_{name}_method", name):
