@@ -9,11 +9,11 @@ import numpy as np
 import pandas as pd
 
 from ..base._call import Printed, r_name
-from ..base._graphics import Style
 from ..base._labels import label
 from ..base._storage import result
 from ..base._types import Ints
 from ..base.text import cat, print_data_frame
+from ..graphics._style import Style
 from ._tuning_plot import plot_performances
 
 if TYPE_CHECKING:

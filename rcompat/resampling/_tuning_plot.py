@@ -10,7 +10,7 @@ import pandas as pd
 
 from ..base._arguments import match_option, number, whole_number
 from ..base._errors import ArgumentError, DataError
-from ..base._graphics import Style, axes_for, colour, colours, plain
+from ..graphics._style import Style, axes_for, colour, colours, plain
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -10,9 +10,9 @@ import pandas as pd
 
 from ...base._arguments import match_option, whole_number
 from ...base._columns import Factor
-from ...base._graphics import Graphics
 from ...base._storage import result
 from ...base._types import Floats
+from ...graphics._style import Graphics
 from . import _linear_posterior
 from ._model import GroupModel, GroupPrediction, most_probable, warn_of_gaps
 from ._text import lda_text, prediction_text

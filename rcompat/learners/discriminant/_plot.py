@@ -10,8 +10,8 @@ from matplotlib.axes import Axes
 
 from ...base._arguments import flag, match_option, whole_number
 from ...base._columns import Factor
-from ...base._graphics import Style, axes_for, plain
 from ...base._types import Floats
+from ...graphics._style import Style, axes_for, plain
 
 _PANEL_SHARE = 0.92  # of its cell; the rest is the gap to the next
 _TEXT_SIZE = 0.7

@@ -11,12 +11,12 @@ from ...base._arguments import check_finite, flag, match_option, numeric_vector,
 from ...base._call import r_function
 from ...base._columns import Column, Factor
 from ...base._errors import DataError
-from ...base._graphics import Style
 from ...base._labels import label
 from ...base._storage import result
 from ...base._sums import column_means, r_sum
 from ...base._table import Table
 from ...base._types import Floats
+from ...graphics._style import Style
 from ._model import RandomForest, checked_forest
 from ._plot import plot_dependence
 from ._predictors import table_of

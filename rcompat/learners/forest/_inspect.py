@@ -11,11 +11,11 @@ from ...base._arguments import flag, whole_number
 from ...base._call import r_function
 from ...base._columns import Factor, as_column, as_factor, is_na
 from ...base._errors import ArgumentError, DataError
-from ...base._graphics import Graphics, Style
 from ...base._labels import label
 from ...base._sums import row_sums
 from ...base._table import numeric_matrix
 from ...base._types import Ints
+from ...graphics._style import Graphics, Style
 from ._model import RandomForest, checked_forest
 from ._plot import plot_importance, plot_margins
 from ._predict import forest_of

@@ -12,10 +12,10 @@ import pandas as pd
 from ...base._call import Model
 from ...base._columns import Levels
 from ...base._errors import ArgumentError
-from ...base._graphics import Style
 from ...base._storage import result
 from ...base._types import Floats, Ints
 from ...formula import Rows, Terms
+from ...graphics._style import Style
 from ._plot import plot_errors
 from ._predict import ForestPrediction, predict_forest
 from ._predictors import Predictors

@@ -11,13 +11,13 @@ from ...base._arguments import check_finite, flag, whole_number
 from ...base._call import r_function
 from ...base._columns import Factor, as_factor, is_na
 from ...base._errors import ArgumentError, DataError
-from ...base._graphics import Style
 from ...base._max_col import largest_columns
 from ...base._storage import result
 from ...base._sums import row_sums
 from ...base._table import numeric_matrix
 from ...base._types import Floats
 from ...formula._numeric_functions import median
+from ...graphics._style import Style
 from ._model import RandomForest, checked_forest
 from ._plot import plot_scaling
 

@@ -10,8 +10,8 @@ import pandas as pd
 
 from ...base._columns import Factor
 from ...base._errors import ArgumentError
-from ...base._graphics import Style, axes_for, colours, plain
 from ...base._types import Floats
+from ...graphics._style import Style, axes_for, colours, plain
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

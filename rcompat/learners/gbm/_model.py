@@ -18,10 +18,10 @@ from ...base._arguments import flag, numeric_vector, whole_number
 from ...base._call import Model
 from ...base._columns import Levels
 from ...base._errors import ArgumentError, FitError, warn
-from ...base._graphics import Graphics, Style
 from ...base._storage import result
 from ...base._sums import r_sum, row_sums
 from ...base._types import Floats, Ints
+from ...graphics._style import Graphics, Style
 from ._data import Coding, Training
 from .kernels._losses import probabilities
 from .kernels._rounds import OOB_IMPROVEMENT, TRAIN_ERROR, VALID_ERROR

@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from ...base._graphics import Style, axes_for
 from ...base._types import Floats
+from ...graphics._style import Style, axes_for
 from ._model import GBMModel
 
 _ERROR_NAMES = {

@@ -11,7 +11,7 @@ import pandas as pd
 
 from ...base._arguments import flag, number, whole_number
 from ...base._errors import ArgumentError
-from ...base._graphics import Style, axes_for, colours, plain
+from ...graphics._style import Style, axes_for, colours, plain
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -10,9 +10,9 @@ import pandas as pd
 
 from ...base._arguments import check_size, match_option, whole_number
 from ...base._call import Model, Printed, r_function
-from ...base._graphics import Graphics, Style
 from ...base._storage import result
 from ...base._types import Floats
+from ...graphics._style import Graphics, Style
 from ._plot import plot_grid, plot_map
 from ._text import grid_text, map_text
 

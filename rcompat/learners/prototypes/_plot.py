@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ...base._graphics import Style, axes_for
+from ...graphics._style import Style, axes_for
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -15,10 +15,10 @@ from ...base._arguments import flag
 from ...base._call import Printed
 from ...base._columns import Levels
 from ...base._errors import ArgumentError, FitError, warn
-from ...base._graphics import Graphics, Style
 from ...base._storage import result
 from ...base._types import Bools, Floats, Ints
 from ...formula import NaAction, Rows, na_action_name
+from ...graphics._style import Graphics, Style
 from ._calibration import sigmoid
 from ._fitted import FittedRows, MachineModel
 from ._inputs import Columns, SvmScaling, list_text, unscaled

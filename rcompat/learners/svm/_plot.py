@@ -10,11 +10,11 @@ import numpy as np
 from ...base._arguments import flag, whole_number
 from ...base._columns import Factor, as_factor
 from ...base._errors import ArgumentError, DataError
-from ...base._graphics import Style, axes_for, colours, plain, symbol
 from ...base._named import labelled_values
 from ...base._table import Table, as_table
 from ...base._types import Floats
 from ...formula import build_frame, expand_terms
+from ...graphics._style import Style, axes_for, colours, plain, symbol
 from ._machine import ONE_CLASS
 
 if TYPE_CHECKING:

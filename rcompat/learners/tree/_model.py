@@ -15,10 +15,10 @@ from ...base._arguments import flag, match_option, number, whole_number
 from ...base._call import Model, Printed, r_function
 from ...base._columns import Factor, Levels
 from ...base._errors import ArgumentError, DataError, RDefectWarning, warn
-from ...base._graphics import Graphics, Style
 from ...base._storage import result
 from ...base._types import Bools, Floats, Ints
 from ...formula import NaAction, Rows
+from ...graphics._style import Graphics, Style
 from . import _tables, _text
 from ._control import RpartControl
 from ._predictors import Predictors

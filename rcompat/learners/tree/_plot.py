@@ -11,10 +11,10 @@ import numpy as np
 from ...base._arguments import flag, match_option
 from ...base._call import r_function
 from ...base._errors import ArgumentError, DataError, warn
-from ...base._graphics import Style, axes_for
 from ...base._labels import label
 from ...base._types import Floats
 from ...base.text import signif
+from ...graphics._style import Style, axes_for
 from ._model import Rpart, as_rpart, printcp
 from ._text import branch_labels, general
 

@@ -6,7 +6,7 @@ from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
 
 from rcompat import ArgumentError
-from rcompat.base._graphics import Style, colour, colours
+from rcompat.graphics._style import Style, colour, colours
 
 
 def drawn(**graphics):

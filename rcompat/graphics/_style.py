@@ -17,9 +17,9 @@ from typing import TYPE_CHECKING, Any, TypedDict
 
 import numpy as np
 
-from ._arguments import flag, match_option, number, numeric_vector, whole_number
-from ._call import check_keywords
-from ._errors import ArgumentError
+from ..base._arguments import flag, match_option, number, numeric_vector, whole_number
+from ..base._call import check_keywords
+from ..base._errors import ArgumentError
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

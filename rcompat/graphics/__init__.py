@@ -1,0 +1,1 @@
+"""R's graphical arguments in Matplotlib's terms, for the plots of every family."""
