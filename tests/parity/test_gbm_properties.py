@@ -36,7 +36,8 @@ def test_gbm(data):
     )
     if response == "binary":
         frame["y"] = frame.y.cat.codes
-    formula = data.draw(formulas(frame))
+    # R cannot keep the data of a multinomial model with an interaction.
+    formula = data.draw(formulas(frame, interactions=loss != "multinomial"))
     if loss == "multinomial" and len(expand_terms(formula, tuple(frame)).used_names) < 2:
         frame["x9"] = np.arange(len(frame)) % 7  # R fails on a single predictor
         formula += "" if formula == "y ~ ." else " + x9"

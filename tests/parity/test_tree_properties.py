@@ -9,10 +9,11 @@ from hypothesis import strategies as st
 
 import rcompat
 from parity._counterparts.bagging import r_misplaces_votes
+from rcompat.learners.tree._abbreviate import short_labels
 from tests.parity.arrivals import ByClass
-from tests.parity.cases.tree import XPRED
+from tests.parity.cases.tree import XPRED, paths, shown, snipped
 from tests.parity.strategies import formulas, frames, seeds
-from tests.parity.support import assert_agrees
+from tests.parity.support import assert_agrees, r_eval
 
 pytestmark = [pytest.mark.live, pytest.mark.filterwarnings("ignore::rcompat.RCompatWarning")]
 
@@ -71,7 +72,17 @@ def test_rpart(data):
         options["cost"] = rng.integers(1, 4, frame.shape[1] - 1)
     # Without surrogates, the last resort of R's xpred.rpart is a value that it never set.
     probes = XPRED if options.get("maxsurrogate") != 0 or frame.notna().all(axis=None) else ()
+    nodes = rng.integers(1, 12, rng.integers(1, 4)).tolist()
+    text = {"digits": rng.integers(1, 10), "minlength": rng.integers(4), "spaces": rng.integers(4)}
+    probes = [*probes, snipped(*nodes), paths(*nodes), shown(cp=rng.choice([0, 0.05]), **text)]
     assert_agrees(rcompat.rpart, formula, frame, seed=seed, probes=probes, **options)
+
+
+@given(st.lists(st.text("aeobnrXY2 ", min_size=1, max_size=14), min_size=1), st.integers(2, 6))
+def test_abbreviated_levels(texts, length):
+    labels = list({" ".join(text.split()) or "a": None for text in texts})
+    in_r = r_eval("unname(abbreviate(labels, length))", labels=np.array(labels), length=length)
+    assert short_labels(labels, length) == list(in_r["values"])
 
 
 @given(st.data())

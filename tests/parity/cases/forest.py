@@ -21,7 +21,7 @@ models = datasets.load("Cars93")[
 ]
 births = datasets.load("birthwt").iloc[::2]
 births = births.assign(
-    low=births["low"].map({0: "no", 1: "Yes"}),
+    low=rc.factor(births["low"].map({0: "no", 1: "Yes"})),
     smoke=births["smoke"] == 1,
     race=births["race"].map({1: "white", 2: "black", 3: "Other"}),
     site=pd.Categorical(["only"] * len(births)),
@@ -324,8 +324,9 @@ CASES = {
     "margin of counts": Case(
         rc.margin,
         pd.DataFrame({"b": [3.0, 1.0, 4.0], "a": [4.0, 6.0, 3.0]}),
-        ["a", "b", "b"],
+        rc.factor(["a", "b", "b"]),
         needs_r="4.5",  # the older package does not register the method
+        older_r={"fit": "no applicable method"},
     ),
     "na_roughfix of a frame": Case(rc.na_roughfix, holed_models),
     "na_roughfix of a matrix": Case(rc.na_roughfix, holed.to_numpy()),
@@ -334,6 +335,15 @@ CASES = {
     "rfImpute of a matrix": Case(rc.rfImpute, holed.to_numpy(), species, iter=1, ntree=20),
     "rfImpute by formula": Case(rc.rfImpute, "Origin ~ .", data=holed_models, iter=2, ntree=30),
     "rfImpute without NA": Case(rc.rfImpute, flowers, species, fails=True),
+    "values by label": Case(
+        randomForest,
+        flowers,
+        species,
+        ntree=8,
+        cutoff=pd.Series({"virginica": 0.5, "setosa": 0.2, "versicolor": 0.3}),
+        classwt=pd.Series({"versicolor": 3, "virginica": 1, "setosa": 2}),
+        sampsize={"virginica": 4, "versicolor": 12, "setosa": 8},
+    ),
     "tuneRF": Case(rc.tuneRF, births.iloc[:, 1:], births["low"], ntreeTry=9, plot=False),
     "tuneRF to the best": Case(
         rc.tuneRF,

@@ -1,9 +1,20 @@
 import numpy as np
 import pandas as pd
+from matplotlib.figure import Figure
 
 from parity._compare._probes import Probe, printed
 from parity._compare._tolerances import BITS
-from rcompat import datasets, printcp, rpart, rpart_control, xpred_rpart
+from parity._counterparts.tree import R_TREE_PARTS, tree_parts
+from rcompat import (
+    datasets,
+    path_rpart,
+    printcp,
+    rpart,
+    rpart_control,
+    rsq_rpart,
+    snip_rpart,
+    xpred_rpart,
+)
 from tests.parity.support import Case
 
 load = datasets.load
@@ -34,6 +45,48 @@ OPTIONS_OF_TEXT = [
     printed("pruned", "print(prune(fit, 0.05))", lambda fit, _: fit.prune(0.05)),
     printed("pruned to the root", "summary(prune(fit, 1))", lambda fit, _: fit.prune(1).summary()),
 ]
+
+
+def snipped(*nodes):
+    return Probe(
+        f"snip {nodes}",
+        f"({R_TREE_PARTS})(snip.rpart(fit, c({', '.join(map(str, nodes))})))",
+        lambda fit, _: tree_parts(snip_rpart(fit, nodes)),
+        BITS,
+    )
+
+
+def paths(*nodes, pretty=0):
+    as_r = "NULL" if pretty is None else str(pretty).upper()
+    return Probe(
+        f"paths {nodes}, {pretty}",
+        f"path.rpart(fit, c({', '.join(map(str, nodes))}), {as_r})",
+        lambda fit, _: path_rpart(fit, nodes, pretty),
+    )
+
+
+def shown(**options):
+    as_r = ", ".join(f"{name} = {value}" for name, value in options.items())
+    return printed(f"print {as_r}", f"print(fit, {as_r})", lambda fit, _: fit.print(**options))
+
+
+BRANCHES = [
+    snipped(3),
+    snipped(2, 4, 7, 99),
+    snipped(1),
+    printed("snipped", "summary(snip.rpart(fit, 2))", lambda f, _: snip_rpart(f, 2).summary()),
+    *(paths(7, 1, 99, 4, pretty=pretty) for pretty in (0, True, None)),
+    paths(99),
+    shown(cp=0.05),
+    shown(digits=3),
+    shown(digits=12, spaces=1, minlength=1),
+    shown(minlength=3, nsmall=1, digits=2),
+    printed(
+        "rsq",
+        "pdf(NULL); rsq.rpart(fit); dev.off()",
+        lambda fit, _: rsq_rpart(fit, ax=Figure().subplots(2)) and None,
+    ),
+]
 RATE_RESIDUALS = [
     Probe(kind, f'residuals(fit, "{kind}")', lambda fit, _, kind=kind: fit.residuals(kind), BITS)
     for kind in ("pearson", "deviance")
@@ -60,6 +113,20 @@ neighbours = pd.DataFrame({"x": np.tile([1.0, np.nextafter(1, 2)], 20), "y": np.
 infinite = mtcars.assign(wt=mtcars.wt.mask(mtcars.wt > 4, np.inf).mask(mtcars.wt < 2, -np.inf))
 
 CASES = {
+    "branches of a regression": Case(rpart, "Price ~ .", cars, cp=0.003, probes=BRANCHES),
+    "branches with classes": Case(
+        rpart, "AirBags ~ DriveTrain + Type + Price", load("Cars93"), minsplit=8, probes=BRANCHES
+    ),
+    "prior and cost by label": Case(
+        rpart,
+        "Kyphosis ~ .",
+        kyphosis,
+        parms={
+            "prior": pd.Series({"absent": 0.7, "present": 0.3}),
+            "loss": [[0, 1], [4, 0]],
+        },
+        cost={"Age": 1, "Number": 3, "Start": 2},
+    ),
     "two classes": Case(rpart, "Kyphosis ~ .", kyphosis, probes=XPRED + OPTIONS_OF_TEXT),
     "three classes": Case(rpart, "Species ~ .", iris, x=True, sample_kind="Rounding"),
     "six classes, fully grown": Case(rpart, "Type ~ .", glass, minsplit=2, cp=0, maxcompete=1),
@@ -106,7 +173,17 @@ CASES = {
     "more folds than rows": Case(rpart, "mpg ~ .", mtcars, xval=50, model=True),
     "control": Case(rpart, "mpg ~ .", mtcars, control=rpart_control(6, 2, maxdepth=2, xval=0)),
     "control hides settings": Case(
-        rpart, "mpg ~ .", mtcars, control={"minsplit": 3}, cp=0.5, needs_r="4.5"
+        rpart,
+        "mpg ~ .",
+        mtcars,
+        control={"minsplit": 3},
+        cp=0.5,
+        needs_r="4.5",
+        older_r={
+            "control": "minbucket",
+            "prune": "only R fails",
+            "tree|predict (vector|matrix)|fitted|residuals usual|print|printcp|summary": " in R",
+        },
     ),
     "settings out of range": Case(rpart, "mpg ~ .", mtcars, usesurrogate=3, maxcompete=-1, xval=-2),
     "poisson counts": Case(rpart, "breaks ~ .", load("warpbreaks"), method="poisson"),
