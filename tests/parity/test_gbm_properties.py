@@ -58,6 +58,9 @@ def test_gbm(data):
         arguments["var_monotone"] = rng.integers(-1, 2, frame.shape[1] - 1)
     if r_can_cross_validate(formula, frame, arguments["n_trees"]) and one_of(False, False, True):
         arguments |= {"cv_folds": one_of(2, 3), "n_cores": 1}
+        # A weight of 0 makes the multinomial errors NaN, and R's cross-validation crashes.
+        if loss == "multinomial" and arguments["weights"] is not None:
+            arguments["weights"] = arguments["weights"] + 1
     # gbm 2.1, which comes with R 4.2, has another starting value for bernoulli with an offset.
     if one_of(False, False, True) and (loss != "bernoulli" or r_is_at_least("4.5")):
         frame["shift"] = rng.normal(0, 0.5, len(frame))
