@@ -44,6 +44,8 @@ from .base._random import set_seed as set_seed
 from .base._sample import sample as sample
 from .base._sequences import seq as seq
 from .base._sequences import seq_len as seq_len
+from .base._threads import get_threads as get_threads
+from .base._threads import set_threads as set_threads
 from .base._vectors import colMeans as colMeans
 from .base._vectors import colSums as colSums
 from .base._vectors import factor as factor

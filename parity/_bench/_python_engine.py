@@ -34,7 +34,7 @@ def run_task(task: Task, announce_compiling: bool = False) -> Outcome:
     with warnings.catch_warnings(), CompileWatch(learner, announce_compiling) as watch:
         warnings.simplefilter("ignore", rc.RCompatWarning)
         try:
-            with using_settings(task.settings), rc.seeded(task.seed):
+            with using_settings(task.settings | {"threads": "1"}), rc.seeded(task.seed):
                 chosen, predicted = _tune_and_predict(task)
         except rc.RCompatError as error:
             return outcome_of(task, FAILED, watch.seconds(), failure=str(error))

@@ -76,7 +76,9 @@ class Key(NamedTuple):
 
 def protocol_settings() -> dict[str, str]:
     """The user's settings, which a task takes to its worker. The sampler is always R's default."""
-    return current_settings() | {"sample_kind": "Rejection"}
+    settings = current_settings() | {"sample_kind": "Rejection"}
+    del settings["threads"]  # they change no result, and a task has one, as in R
+    return settings
 
 
 @dataclass(frozen=True, eq=False)

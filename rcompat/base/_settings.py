@@ -29,10 +29,15 @@ def _one_of(default: str, *others: str) -> _Setting:
     return _Setting(default, options.__contains__, " or ".join(map(repr, options)))
 
 
+def _is_thread_count(value: str) -> bool:
+    return value == "default" or (value.isdecimal() and int(value) > 0)
+
+
 _SETTINGS = {
     "collation": _one_of("ICU", "C"),
     "blas": _one_of("openblas", "openblas-avx512", "reference", "installed"),
     "sample_kind": _one_of("Rejection", "Rounding"),
+    "threads": _Setting("default", _is_thread_count, "'default' or a whole number from 1"),
 }
 
 
