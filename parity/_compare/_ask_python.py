@@ -10,10 +10,11 @@ from pathlib import Path
 from typing import Any
 
 import rcompat
-from rcompat.base import named_arguments
+from rcompat import declarations
 
 from ._answers import Answer
-from ._finding import counterpart_of
+from ._arguments import all_arguments, with_those_of_its_fit
+from ._finding import counterpart_for, counterpart_of
 from ._probes import Probe
 from ._tolerances import NUMERICAL
 
@@ -51,14 +52,16 @@ def ask_python(
     A call that is itself wrong, as with an unknown keyword or an option not built, raises.
     ``independent`` is that of `answer_probes`. ``inputs`` asks for the model matrix first.
     """
-    counterpart = counterpart_of(function)
-    arguments = named_arguments(function, tuple(args), kwargs)
+    counterpart_of(function)  # refuses a function that is not ours
+    arguments = all_arguments(function, args, kwargs)
     before = _input_probes(arguments) if inputs else []
     answers = [_answer(probe, None, None) for probe in before]
     fitted = observe(lambda: function(*args, **kwargs), passing=(TypeError, NotImplementedError))
     answers.append(replace(fitted, value=None))
     if fitted.error is not None:
         return PythonRun(None, before, [], answers)
+    counterpart = counterpart_for(function, declarations.class_of(fitted.value))
+    arguments = with_those_of_its_fit(arguments, fitted.value)
     probes = [*counterpart.probes_for(fitted.value, arguments), *extra_probes]
     rows = counterpart.training_rows(arguments) if newdata is None else newdata
     answers += answer_probes(probes, fitted.value, rows, independent=independent)

@@ -4,6 +4,8 @@ import importlib.util
 from collections.abc import Mapping
 from typing import Any
 
+import pandas as pd
+
 from rcompat import declarations
 
 from ._probes import PRINT, SUMMARY, Counterpart, Probe, value_probe, when
@@ -18,7 +20,8 @@ Filter(is_data, if (isS4(fit)) attributes(fit) else unclass(fit))"""
 
 def _has_fields(fit: Any, _: Any = None) -> bool:
     """Whether it is of one of rcompat's classes, and not a vector, table or dict."""
-    return type(fit).__module__.partition(".")[0] == "rcompat" and not isinstance(fit, float)
+    is_ours = type(fit).__module__.partition(".")[0] == "rcompat"
+    return is_ours and not isinstance(fit, float | pd.DataFrame)
 
 
 def _has_method(name: str) -> Any:
@@ -57,6 +60,17 @@ def counterpart_of(subject: Any) -> Counterpart:
             return found or DEFAULT
     name = getattr(subject, "__name__", repr(subject))
     raise TypeError(f"{name} is not one of rcompat's learners; pass one such as rcompat.rpart")
+
+
+def counterpart_for(function: Any, result: declarations.ResultClass | None) -> Counterpart:
+    """That whose probes are put to a function's result of this class, such as a pruned tree."""
+    return counterpart_of(result if result and goes_by_class(function) else function)
+
+
+def goes_by_class(function: Any) -> bool:
+    """Whether a model that this function returns gets the probes of its class."""
+    own = counterpart_of(function)
+    return own is DEFAULT or [probe.name for probe in own.probes] == ["value"]
 
 
 def _of_class(result: declarations.ResultClass) -> Counterpart:

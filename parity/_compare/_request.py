@@ -1,22 +1,26 @@
 """R's side of a call: its restatement for compare.R, and the questions for probes.R."""
 
+import contextlib
 import hashlib
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
-from rcompat import declarations
+import rcompat
+from rcompat import conversion, declarations
 from rcompat.base import as_table, collation, is_table, match_option, r_name
 from rcompat.formula import canonical_text
-from rcompat.robject import RObject, unserialize
+from rcompat.robject import RObject, serialize, unserialize
 
-from .._r._conversion import code, r_frame, r_list, r_matrix, r_vector, to_r
+from .._r._conversion import code, r_call, r_frame, r_list, r_matrix, r_vector, to_r
 from .._r._session import r_session
 from ._answers import Answer, answers_in
-from ._ask_python import PythonRun
+from ._arguments import FURTHER, call_of, call_with, values_in, with_those_of_its_fit
+from ._ask_python import PythonRun, observe
 from ._finding import counterpart_of
 from ._probes import Counterpart, Probe
 
@@ -69,6 +73,8 @@ def r_packages(function: Any, arguments: Mapping[str, Any]) -> list[str]:
     """The packages that R needs for a call."""
     passed = map(declarations.function_of, filter(callable, [function, *arguments.values()]))
     own = {declared.package for declared in passed if declared and declared.package}
+    for call in filter(None, map(call_of, values_in(arguments))):
+        own.update(r_packages(getattr(rcompat, call.function), call.arguments))
     packages = sorted({*own, *counterpart_of(function).packages} - _ALWAYS_ATTACHED)
     # e1071 needs SparseM for a sparse matrix, but does not install it.
     return packages + ["SparseM"] * any(hasattr(value, "tocsr") for value in arguments.values())
@@ -81,7 +87,7 @@ def r_request(
     counterpart, declared = counterpart_of(function), declarations.function_of(function)
     assert declared is not None
     if newdata is None and run.fit is not None:
-        newdata = counterpart.training_rows(arguments)
+        newdata = counterpart.training_rows(with_those_of_its_fit(arguments, run.fit))
     return {
         "original": declared.original if declared.package else f"harness${declared.original}",
         "arguments": _r_arguments(arguments, counterpart),
@@ -115,7 +121,14 @@ def _r_arguments(arguments: Mapping[str, Any], counterpart: Counterpart) -> list
     restated = []
     # R's generics dispatch on the first argument, whatever they call it.
     for name, value in sorted(arguments.items(), key=lambda item: item[0] != "formula"):
-        name_in_r = "" if name == "formula" else counterpart.renamed.get(name, r_name(name))
+        if name == FURTHER:
+            restated += [
+                {"name": "", "symbol": f"other{place}", **_r_value("", item, arguments)}
+                for place, item in enumerate(value, start=1)
+            ]
+            continue
+        is_unnamed = name == "formula" or (name == "object" and call_of(value) is not None)
+        name_in_r = "" if is_unnamed else counterpart.renamed.get(name, r_name(name))
         if name_in_r is None or (value is None and name not in counterpart.converters):
             continue
         convert = counterpart.converters.get(name)
@@ -124,10 +137,35 @@ def _r_arguments(arguments: Mapping[str, Any], counterpart: Counterpart) -> list
                 "name": name_in_r,
                 # R looks for `weights` and the like among the data's columns first.
                 "symbol": f".{name}" if name in columns and name in _EXPRESSION_ARGUMENTS else name,
-                "value": to_r(convert(value)) if convert else _r_argument(name, value, arguments),
+                **_r_value(name, value, arguments, convert),
             }
         )
     return restated
+
+
+def _r_value(
+    name: str, value: Any, arguments: Mapping[str, Any], convert: Callable[[Any], Any] | None = None
+) -> dict[str, Any]:
+    """The ``value`` of an argument or, for a model, the call by which R is to ``refit`` it."""
+    if (call := call_of(value)) is None or name == "codebk":
+        return {"value": to_r(convert(value)) if convert else _r_argument(name, value, arguments)}
+    declared = declarations.function_of(call.function)
+    if declared is not None and declared.package and _refits_alike(declared.function, value):
+        restated = _r_arguments(call.arguments, counterpart_of(declared.function))
+        return {"refit": {"original": declared.original, "arguments": restated}}
+    saved = serialize(conversion.to_r(value))
+    return {
+        "value": r_call("function(bytes) unserialize(as.raw(bytes))", np.frombuffer(saved, "B"))
+    }
+
+
+def _refits_alike(function: Callable[..., Any], model: Any) -> bool:
+    with rcompat.seeded(1):
+        start = observe(lambda: None).stream
+        with contextlib.suppress(TypeError):
+            again = observe(lambda: str(call_with(function, model.call.arguments)), (TypeError,))
+            return again.stream == start and again.value == str(model)
+    return False
 
 
 def _r_argument(name: str, value: Any, arguments: Mapping[str, Any]) -> RObject:

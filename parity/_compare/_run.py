@@ -6,8 +6,9 @@ from typing import Any
 from numpy.typing import ArrayLike
 
 import rcompat
-from rcompat.base import Call, named_arguments
+from rcompat.base import Call
 
+from ._arguments import FURTHER, all_arguments
 from ._ask_python import ask_python
 from ._causes import cause_of
 from ._comparison import Comparison
@@ -39,7 +40,8 @@ def compare(
     function
         One of rcompat's functions, such as ``rcompat.rpart``.
     *args, **kwargs
-        Its arguments.
+        Its arguments. R fits a model among them again from its call or, if that would give
+        another model, gets it as `rcompat.saveRDS` writes it.
     seed
         Both sides start from ``set.seed(seed)``.
     newdata
@@ -59,12 +61,12 @@ def compare(
     """
     options: dict[str, Any] = {"ask_r": live_r(timeout), "sample_kind": sample_kind, "state": state}
     comparison = run_comparison(function, args, kwargs, seed, newdata, **options)
-    if comparison.first_divergence is not None:
+    arguments = all_arguments(function, args, kwargs)
+    if comparison.first_divergence is not None and FURTHER not in arguments:
 
         def agrees(other: Callable[..., Any], arguments: Mapping[str, Any], rows: Any) -> bool:
             return run_comparison(other, (), arguments, seed, rows, **options).ok
 
-        arguments = named_arguments(function, args, kwargs)
         comparison.cause = cause_of(function, arguments, newdata, agrees)
     return comparison
 
@@ -112,10 +114,10 @@ def run_comparison(
             state = rcompat.get_random_seed()
         run = ask_python(function, args, kwargs, newdata, extra_probes=extra_probes)
 
-    arguments = named_arguments(function, tuple(args), kwargs)
+    arguments = all_arguments(function, args, kwargs)
     request = r_request(function, arguments, newdata, run)
     request |= {"seed": int(seed), "sample_kind": sample_kind, "state": state}
     theirs = ask_r(r_packages(function, arguments), request)
     start = f"with seed {seed}" if state is None else "from the given random state"
-    title = f"{Call(function.__name__, arguments)} {start}"
+    title = f"{Call(function.__name__, arguments)} {start}".replace("* = *", "...")
     return judge(title, run, theirs, has_newdata=newdata is not None)

@@ -1,9 +1,50 @@
 """R's own functions."""
 
-from .._compare._probes import Counterpart, value_probe
+from typing import Any
+
+from .._compare._finding import DEFAULT
+from .._compare._probes import PRINT, Counterpart, Probe, printed, value_probe, when
+from .._compare._tolerances import NUMERICAL
 from .._r._conversion import r_matrix
 
+# What R attaches to a prediction, rcompat holds beside it.
+_WITH_ATTACHMENTS = """attached <- c("probabilities", "decision.values", "nodes")
+attached <- attributes(fit)[intersect(attached, names(attributes(fit)))]
+if (is.list(fit)) {
+  names(fit)[names(fit) == "aggregate"] <- "predicted"
+  fit
+} else if (length(attached)) {
+  c(list(predicted = fit), attached)
+} else {
+  fit
+}"""
+# rpart's summary prints, and returns the tree. Before 4.3, a glm's began with its residuals.
+_SUMMARY_TEXT = r"""text <- capture.output(if (inherits(fit, "rpart")) {
+  do.call(summary, c(list(fit), .arguments[intersect(names(.arguments), c("cp", "digits"))]))
+} else {
+  print(fit)
+})
+text <- paste0(text, "\n", collapse = "")
+cat(sub("(?s)Deviance Residuals: \n.*?\n\n", "", text, perl = TRUE))"""
+
+
+def _has_text(summary: Any, _: Any) -> bool:
+    return type(summary).__module__ == "rcompat"
+
+
+_SUMMARY = [
+    *(probe for probe in DEFAULT.probes if probe.name == "value"),
+    *when(
+        lambda summary, _: type(summary).__name__ != "RpartSummary",
+        *(probe for probe in DEFAULT.probes if probe.by_field),
+        guard='!inherits(fit, "rpart")',
+    ),
+    *when(_has_text, printed(PRINT.name, _SUMMARY_TEXT, lambda summary, _: summary)),
+]
+
 COUNTERPARTS = {
+    "predict": Counterpart([Probe("predictions", _WITH_ATTACHMENTS, lambda x, _: x, NUMERICAL)]),
+    "summary": Counterpart(_SUMMARY),
     "runif": Counterpart(value_probe()),
     "rnorm": Counterpart(value_probe()),
     "sample": Counterpart(value_probe()),

@@ -9,27 +9,48 @@ run_comparison <- function(original, arguments, newdata, inputs, probes, package
   attach(parent.env(scope), name = "compared packages", warn.conflicts = FALSE)
   on.exit(detach("compared packages"), add = TRUE)
   scope$.arguments <- list()
-  terms <- lapply(arguments, function(argument) {
-    value <- scope$.arguments[[argument$symbol]] <- build(argument$value, scope)
-    if (argument$symbol == "formula") scope$formula <- eval(value, scope)
-    if (is.language(value) || (is.atomic(value) && length(value) <= 1L && !is.object(value))) {
-      return(value)
-    }
-    assign(argument$symbol, value, scope)
-    as.name(argument$symbol)
-  })
-  names(terms) <- vapply(arguments, `[[`, "", "name")
   scope$newdata <- build(newdata, scope)
+  call <- restated_call(original, arguments, scope)
 
   use_seed(seed, sample_kind)
   if (!is.null(state)) use_state(state)
   before <- lapply(inputs, answer_probe, scope)
   fitted <- observe(function() {
-    scope$fit <- eval(as.call(c(str2lang(original), terms)), scope)
+    scope$fit <- eval(call, scope)
     NULL
   })
   after <- if (is.null(fitted$error)) {
     if (independent) answer_each(probes, scope) else lapply(probes, answer_probe, scope)
   }
   serialize(c(before, list(fitted), after), NULL, version = 2L)
+}
+
+# The bulky arguments become variables of `scope`. Those of a model that is itself an argument go
+# there too, since `step` and `update` look for them in their caller. The first model's keep their
+# plain names, by which the probes know them; a later one's have its `owner` in front.
+restated_call <- function(original, arguments, scope, owner = "", taken = character()) {
+  symbols <- vapply(arguments, `[[`, "", "symbol")
+  terms <- lapply(arguments, function(argument) {
+    symbol <- argument$symbol
+    if (nzchar(owner) && (symbol %in% taken || !is.null(scope$.first_model))) {
+      symbol <- paste(owner, symbol, sep = ".")
+    }
+    if (is.null(argument$refit)) {
+      value <- build(argument$value, scope)
+    } else {
+      fit <- restated_call(argument$refit$original, argument$refit$arguments, scope, symbol, symbols)
+      fitted <- observe(function() eval(fit, scope))
+      if (!is.null(fitted$error)) stop("R cannot fit the model '", symbol, "': ", fitted$error)
+      value <- scope$.first_model <- fitted$value
+    }
+    scope$.arguments[[symbol]] <- value
+    if (symbol == "formula") scope$formula <- eval(value, scope)
+    if (is.language(value) || (is.atomic(value) && length(value) <= 1L && !is.object(value))) {
+      return(value)
+    }
+    assign(symbol, value, scope)
+    as.name(symbol)
+  })
+  names(terms) <- vapply(arguments, `[[`, "", "name")
+  as.call(c(str2lang(original), terms))
 }
