@@ -1,7 +1,7 @@
 """CPU time per run, here and inside R."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -14,12 +14,20 @@ from ._data import Split
 _LEAST_SECONDS = 0.05
 
 
-def seconds_per_run(run: Callable[[], Any]) -> float:
-    start, runs = time.process_time(), 0
-    while (elapsed := time.process_time() - start) < _LEAST_SECONDS or not runs:
+def seconds_per_run(
+    run: Callable[[], Any], clock: Callable[[], float] = time.process_time
+) -> float:
+    start, runs = clock(), 0
+    while (elapsed := clock() - start) < _LEAST_SECONDS or not runs:
         run()
         runs += 1
     return elapsed / runs
+
+
+def best_of(clocks: Mapping[str, Callable[[], float]], repeats: int) -> dict[str, float]:
+    """The sides take turns, so that a busy spell slows them all. The first turn warms them."""
+    turns = [{side: clock() for side, clock in clocks.items()} for _ in range(repeats)]
+    return {side: min(turn[side] for turn in turns) for side in clocks}
 
 
 class RSide:

@@ -68,6 +68,9 @@ def synthetic(training_rows: int, test_rows: int, columns: int, classes: int) ->
     return _cut(frame.assign(y=y), training_rows)
 
 
+#: The numbers of classes that large data is timed with, by name.
+RESPONSES = {"two classes": 2, "five classes": 5, "regression": 0}
+
 # Small, medium and large; in each, two classes, more classes, and regression.
 DATA_SETS: dict[str, Callable[[], Split]] = {
     "Sonar": partial(_bundled, "Sonar", "Class"),

@@ -72,14 +72,28 @@ _ESTIMATORS: dict[str, Callable[[int, int], Any]] = {
 }
 
 
+def _response(data: Inputs) -> Any:
+    return (data.y.cat.codes if data.classes else data.y).to_numpy()
+
+
+def fitted_scikit_learn(name: str, data: Inputs, effort: int) -> Callable[[], Any]:
+    """Fit, and give the prediction that is still to be made."""
+    return partial(_estimator(name, data, effort).fit(data.x, _response(data)).predict, data.new)
+
+
+def _estimator(name: str, data: Inputs, effort: int) -> Any:
+    estimator = _ESTIMATORS[name](data.classes, effort)
+    if "random_state" in estimator.get_params():
+        estimator.set_params(random_state=1)
+    return estimator
+
+
 def python_peers(name: str, data: Inputs, effort: int) -> dict[str, Callable[[], Any]]:
     """Each peer's fit and prediction, by the name of its library."""
-    response = (data.y.cat.codes if data.classes else data.y).to_numpy()
+    response = _response(data)
     peers: dict[str, Callable[[], Any]] = {}
     if name in _ESTIMATORS:
-        estimator = _ESTIMATORS[name](data.classes, effort)
-        if "random_state" in estimator.get_params():
-            estimator.set_params(random_state=1)
+        estimator = _estimator(name, data, effort)
         peers["scikit-learn"] = lambda: estimator.fit(data.x, response).predict(data.new)
     if name == "glm":
         x, new = data.x.assign(intercept=1.0), data.new.assign(intercept=1.0)

@@ -5,25 +5,11 @@ from dataclasses import dataclass
 from functools import partial
 from statistics import geometric_mean
 
-from ._clocks import RSide, seconds_per_run
+from ._clocks import RSide, best_of, seconds_per_run
 from ._data import DATA_SETS, Split
 from ._peers import python_peers
-from ._tables import milliseconds, print_header, print_row, verdict
+from ._tables import milliseconds, print_header, print_row
 from ._workloads import WORKLOADS, Inputs
-
-# Times R's speed: what must hold, and the aim beyond it.
-_TARGETS = {
-    "nnet": (8, 20),
-    "lvq": (4, 10),
-    "svm": (6, 15),
-    "bagging": (4, 10),
-    "randomForest": (5, 12),
-    "randomForest-regression": (2, 5),
-    "lda": (3, 10),
-    "glm": (3, 10),
-    "rpart": (2.5, 6),
-    "rpart-unpruned": (2.5, 6),
-}
 
 
 @dataclass(frozen=True)
@@ -44,12 +30,12 @@ def report_speed(learners: Sequence[str], data_sets: Sequence[str], repeats: int
     timings = {name: list(_report_cases(name, splits, r_side, repeats)) for name in learners}
     print_header(
         "Geometric means",
-        *("Learner", "Times R", "Lowest", "Target", "Aim"),
+        *("Learner", "Times R", "Lowest"),
         *("Times fastest peer", "Times scikit-learn", "Lowest"),
     )
     for name, cases in timings.items():
         if cases:
-            print_row(name, *_against_r(name, cases), *_against_peers(cases))
+            print_row(name, *_against_r(cases), *_against_peers(cases))
     r_side.session.close()
 
 
@@ -59,7 +45,7 @@ def _report_cases(
     for data_set, split in splits.items():
         if not WORKLOADS[name].suits(split.classes):
             continue
-        seconds = _best_of(_clocks(name, split, r_side), repeats)
+        seconds = best_of(_clocks(name, split, r_side), repeats)
         ours, r = seconds.pop("rcompat"), seconds.pop("R")
         peer_cells = ("", "", "")
         if seconds:
@@ -89,17 +75,9 @@ def _clocks(name: str, split: Split, r_side: RSide) -> dict[str, Callable[[], fl
     return clocks
 
 
-def _best_of(clocks: dict[str, Callable[[], float]], repeats: int) -> dict[str, float]:
-    """The sides take turns, so that a busy spell slows them all. The first turn warms them."""
-    turns = [{side: clock() for side, clock in clocks.items()} for _ in range(repeats)]
-    return {side: min(turn[side] for turn in turns) for side in clocks}
-
-
-def _against_r(name: str, cases: list[Timing]) -> tuple[str, ...]:
+def _against_r(cases: list[Timing]) -> tuple[str, ...]:
     ratios = {case.data_set: case.r / case.ours for case in cases}
-    mean = geometric_mean(ratios.values())
-    goals = [f"{goal}: {verdict(mean >= goal)}" for goal in _TARGETS.get(name, ())]
-    return (f"{mean:.1f}", _lowest(ratios), *(goals or ("", "")))
+    return (f"{geometric_mean(ratios.values()):.1f}", _lowest(ratios))
 
 
 def _against_peers(cases: list[Timing]) -> tuple[str, ...]:

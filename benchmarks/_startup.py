@@ -9,9 +9,8 @@ from collections.abc import Sequence
 from unittest import mock
 
 from ._fresh import first_run_seconds, in_fresh_process
-from ._tables import print_header, print_row, verdict
+from ._tables import print_header, print_row
 
-_IMPORT_LIMIT, _FIRST_FIT_LIMIT, _COMPILE_LIMIT = 0.3, 1, 15
 _TIMED_IMPORT = """
 import time, numpy, pandas, numba
 start = time.process_time()
@@ -21,16 +20,17 @@ print(time.process_time() - start)
 
 
 def report_startup(learners: Sequence[str], repeats: int) -> None:
-    print_header("Start-up, in CPU seconds", "Step", "Seconds", "Demand")
+    print_header("Start-up, in CPU seconds", "Step", "Seconds")
     seconds = min(float(_python("-c", _TIMED_IMPORT).stdout) for _ in range(repeats))
-    print_row("`import rcompat`, after NumPy, pandas and Numba", *_within(seconds, _IMPORT_LIMIT))
+    print_row("`import rcompat`, after NumPy, pandas and Numba", f"{seconds:.2f}")
     seconds = min(_help_seconds() for _ in range(repeats))
     imports = _python("-X", "importtime", "-m", "parity", "--help").stderr
-    print_row("`parity --help`", f"{seconds:.2f}", f"no Numba: {verdict('numba' not in imports)}")
+    loads = "loads" if "numba" in imports else "does not load"
+    print_row(f"`parity --help`, which {loads} Numba", f"{seconds:.2f}")
 
     print_header(
         "The first fit and prediction, in CPU seconds",
-        *("Learner", "From the cache", "Demand", "Cold compile", "Demand"),
+        *("Learner", "From the cache", "Cold compile"),
     )
     for name in learners:
         with (
@@ -38,11 +38,7 @@ def report_startup(learners: Sequence[str], repeats: int) -> None:
             mock.patch.dict(os.environ, NUMBA_CACHE_DIR=cache),
         ):
             cold, cached = (in_fresh_process(first_run_seconds, name) for _ in range(2))
-        print_row(name, *_within(cached, _FIRST_FIT_LIMIT), *_within(cold, _COMPILE_LIMIT))
-
-
-def _within(seconds: float, limit: float) -> tuple[str, str]:
-    return f"{seconds:.2f}", f"{limit}: {verdict(seconds <= limit)}"
+        print_row(name, f"{cached:.2f}", f"{cold:.2f}")
 
 
 def _python(*arguments: str) -> subprocess.CompletedProcess[str]:

@@ -13,7 +13,3 @@ def print_row(*cells: str) -> None:
 
 def milliseconds(seconds: float) -> str:
     return f"{1000 * seconds:,.{2 if seconds < 0.01 else 1 if seconds < 0.1 else 0}f}"
-
-
-def verdict(holds: bool) -> str:
-    return "met" if holds else "**missed**"

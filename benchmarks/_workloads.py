@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, cast
 
 import pandas as pd
@@ -69,6 +70,10 @@ class Workload:
 
     def run(self, data: Inputs, effort: int) -> Any:
         """Labels or numbers; probabilities from a learner that gives no labels of its own."""
+        return self.fitted(data, effort)()
+
+    def fitted(self, data: Inputs, effort: int) -> Callable[[], Any]:
+        """Fit, and give the prediction that is still to be made."""
         rc.set_seed(1)
         learner = self.learner
         arguments = {**learner.arguments(response_kind(data.classes)), **self.arguments}
@@ -77,7 +82,8 @@ class Workload:
         x, y, new = _inputs_for(learner, data)
         model = (self.fitter or learner.fit)(x, y, **arguments)
         classify = learner.predict_labels or learner.predict_probabilities
-        return cast(Predictor, classify if data.classes else learner.predict_numbers)(model, new)
+        predict = cast(Predictor, classify if data.classes else learner.predict_numbers)
+        return partial(predict, model, new)
 
 
 def _inputs_for(learner: Learner, data: Inputs) -> tuple[Any, Any, Any]:

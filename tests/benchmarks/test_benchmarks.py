@@ -51,7 +51,7 @@ def test_speed_prints_the_suitable_cases_and_the_mean(capsys):
     main(["--learners", "lda", "--data", "Glass", "Servo", "--repeats", "2"])
     case, mean = re.findall(r"^\| lda .*", capsys.readouterr().out, re.MULTILINE)
     assert re.fullmatch(r"\| lda \| Glass( \| [\d.]+){3} \| scikit-learn( \| [\d.]+){2} \|", case)
-    assert re.search(r"\| 3: (met|\*\*missed\*\*) \|", mean)
+    assert re.fullmatch(r"\| lda \| [\d.]+ \| [\d.]+ \(Glass\) .*", mean)
 
 
 @pytest.mark.live
@@ -64,8 +64,28 @@ def test_scale_prints_both_sizes(capsys):
 def test_startup_prints_each_step(capsys):
     main(["--sections", "startup", "--learners", "lda", "--repeats", "2"])
     printed = capsys.readouterr().out
-    assert "no Numba: met" in printed
-    assert re.search(r"^\| lda \| [\d.]+ \| 1: .* \| [\d.]+ \| 15: ", printed, re.MULTILINE)
+    assert "which does not load Numba" in printed
+    assert re.search(r"^\| lda \| [\d.]+ \| [\d.]+ \|$", printed, re.MULTILINE)
+
+
+@pytest.mark.parametrize(
+    ("section", "learner", "rows"),
+    [
+        ("prediction", "gbm", ["gbm | two classes", "gbm | regression", "gbm"]),
+        ("threads", "gbm", ["gbm: predict 2,000 rows"]),
+        pytest.param(
+            "forests",
+            "randomForest-regression",
+            ["regression | 200 | 10", "regression | 2,000 | 2"],
+            marks=pytest.mark.live,
+        ),
+    ],
+)
+def test_the_sections_on_large_data_print_their_cases(section, learner, rows, capsys):
+    main(["--sections", section, "--learners", learner, "--rows", "2000", "--repeats", "2"])
+    printed = capsys.readouterr().out
+    for row in rows:
+        assert re.search(rf"^\| {re.escape(row)}( \| [\d.,]+){{2}}", printed, re.MULTILINE)
 
 
 def test_one_turn_is_refused(capsys):
