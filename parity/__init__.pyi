@@ -8,3 +8,5 @@ from ._errors import InputError as InputError
 from ._errors import ParityError as ParityError
 from ._errors import RUnavailableError as RUnavailableError
 from ._errors import RWorkerError as RWorkerError
+from ._recording._record import Recorded as Recorded
+from ._recording._record import record as record

@@ -13,13 +13,14 @@ from typing import Annotated, Any
 
 import typer
 
-from ._errors import ParityError
+from ._errors import InputError, ParityError
 
 _NO_VERDICT, _INTERRUPTED = 2, 130
 
 app = typer.Typer(
-    help="Run rcompat and R on identical folds, and compare every label. Exit status: 0 the "
-    "engines agree (or one ran), 1 they differ or a task is unverified, 2 bad input or set-up.",
+    help="Hold rcompat to R: on your own script (record, verify), or on identical folds (bench, "
+    "check). Exit status: 0 the same (or one engine ran), 1 different or unverified, 2 bad input "
+    "or set-up.",
     add_completion=False,
     no_args_is_help=True,
     pretty_exceptions_enable=False,
@@ -73,6 +74,57 @@ Blas = Annotated[
 Collation = Annotated[
     str | None, typer.Option(metavar="ICU|C", help="How the levels of text sort; by default ICU.")
 ]
+
+
+ScriptArguments = Annotated[
+    list[str] | None, typer.Argument(metavar="[-- ARGS]", help="The script's own arguments.")
+]
+
+
+@app.command()
+def record(
+    script: Annotated[Path | None, typer.Argument(help="An .R, .Rmd or .qmd file.")] = None,
+    args: ScriptArguments = None,
+    out: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="The recording, which will hold the script's data."),
+    ] = None,
+    thorough: Annotated[
+        bool, typer.Option("--thorough", help="Put every probe to every result, however slow.")
+    ] = False,
+    recorder: Annotated[
+        bool, typer.Option("--recorder", help="Print the recorder, for an R that has no Python.")
+    ] = False,
+) -> None:
+    """Run an unchanged R script, and keep its fits and predictions for `parity verify`."""
+    from ._recording._record import cached_recorder, record
+
+    if recorder:
+        print(cached_recorder(), end="")
+        return
+    if script is None or out is None:
+        raise InputError("give a script and a folder: parity record analysis.R --out DIR")
+    try:
+        recorded = record(script, out, args or (), thorough=thorough)
+    except KeyboardInterrupt:
+        print(f"Interrupted. {out} holds the calls so far, marked as incomplete.", file=sys.stderr)
+        raise typer.Exit(_INTERRUPTED) from None
+    print(recorded, file=sys.stderr)  # the standard output is the script's
+    raise typer.Exit(recorded.incomplete is not None)
+
+
+@app.command()
+def verify(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="The --out of `parity record`.")],
+    port: Annotated[Path | None, typer.Argument(help="The script's port to Python.")] = None,
+    args: ScriptArguments = None,
+) -> None:
+    """Refit a recording's calls in Python, or hold a port to it. This needs no R."""
+    import parity
+
+    result = parity.verify(folder, port, args or ())
+    print(result)
+    raise typer.Exit(result.status)
 
 
 @app.command()

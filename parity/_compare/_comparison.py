@@ -69,6 +69,11 @@ class Comparison:
         return self.verdict == "SAME"
 
     @property
+    def checks(self) -> tuple[Check, ...]:
+        """The rows of `table`."""
+        return tuple(self._checks)
+
+    @property
     def verdict(self) -> Literal["SAME", "DIFFERENT", "UNVERIFIED"]:
         """UNVERIFIED if nothing differs, but something that matters was not compared."""
         if self.first_divergence is not None:

@@ -8,8 +8,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+import rcompat
+
 from .._arithmetic import Arithmetic
 from .._compare._answers import Answer
+from .._compare._finding import counterpart_of
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,7 @@ class Earlier:
 
     step: int
     part: str | None = None
+    r_class: str = field(default="", compare=False)
 
 
 @dataclass(frozen=True)
@@ -46,6 +50,7 @@ class Seeding:
     seed: int
     #: Whether nothing was drawn between it and the step.
     is_direct: bool
+    place: Place | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,6 +92,12 @@ class Step:
         the later rounds of a loop.
     inside
         The package's function that made the call, if the script did not.
+    assigned
+        R's text of the variable that the result was assigned to.
+    subject
+        The declared function or class whose probes R answered.
+    new_rows
+        The rows of the training data, from 0, that the probes predicted.
     """
 
     number: int
@@ -107,6 +118,14 @@ class Step:
     answers: Mapping[str, Answer] = field(default_factory=dict)
     is_brief: bool = False
     inside: str | None = None
+    assigned: str | None = None
+    subject: str | None = None
+    new_rows: tuple[int, ...] = ()
+
+    @property
+    def is_picture(self) -> bool:
+        """Whether the function only draws, and returns nothing to compare."""
+        return not counterpart_of(getattr(rcompat, self.function, rcompat.summary)).probes
 
     @property
     def draws(self) -> bool:
@@ -152,6 +171,8 @@ class Recording:
         Of "R", "platform", the "recorder" and each package that was loaded.
     settings
         That R's collation and BLAS, for `rcompat.base.using_settings`.
+    start_state
+        ``.Random.seed`` as the script began; R had seeded itself from the clock.
     """
 
     folder: Path
@@ -166,3 +187,4 @@ class Recording:
     versions: Mapping[str, str]
     arithmetic: Arithmetic
     settings: Mapping[str, str]
+    start_state: NDArray[np.int32] | None = None

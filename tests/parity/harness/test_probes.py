@@ -1,5 +1,6 @@
 """Probes are found through the declarations, and plain R answers them without a Python fit."""
 
+import inspect
 import subprocess
 from pathlib import Path
 
@@ -39,7 +40,7 @@ saveRDS(c(list(fit = fitted), answer_each(readRDS("questions.rds"), scope)), "an
 def test_every_declared_function_and_class_has_questions():
     mirrors = [declared.function for declared in declarations.functions() if declared.package]
     for subject in (*mirrors, *declarations.classes()):
-        assert questions_for(subject) or subject is rcompat.plotcp, subject
+        assert questions_for(subject) or "ax" in inspect.signature(subject).parameters, subject
 
 
 def test_a_class_has_the_probes_of_its_learner():

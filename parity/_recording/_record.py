@@ -1,0 +1,160 @@
+"""Running a script under the recorder."""
+
+import contextlib
+import hashlib
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from .._errors import InputError, RAbsentError, RWorkerError
+from .._r._setup import r_environment, r_program
+from ._folder import DESCRIPTION, description_of
+
+_DOCUMENTS = (".rmd", ".qmd")
+_STARTUP = "local({{\n{}\nenvironment(parity_record)$start()\n}})\n"
+_RUN_DOCUMENT = ".AutoloadEnv$.parity$run_document()\n"
+_PACKAGES = ("parity", "rcompat")
+
+
+@dataclass(frozen=True)
+class Recorded:
+    """What `record` left.
+
+    Attributes
+    ----------
+    folder
+        The recording, for `verify`.
+    calls
+        How many calls it holds.
+    unchecked
+        How many more the script made that cannot be checked.
+    incomplete
+        Why the recording stops early; None if the script ran to its end.
+    """
+
+    folder: Path
+    calls: int
+    unchecked: int
+    incomplete: str | None
+
+    def __fspath__(self) -> str:
+        return str(self.folder)
+
+    def __str__(self) -> str:
+        counts = f"Recorded {self.calls} call{'s' * (self.calls != 1)} in {self.folder}"
+        counts += f"; {self.unchecked} more cannot be checked." if self.unchecked else "."
+        lines = [
+            counts if self.incomplete is None else f"INCOMPLETE: {self.incomplete}",
+            "The folder holds the script and its data: protect it as you do the data.",
+        ]
+        return "\n".join(lines)
+
+
+def record(
+    script: str | os.PathLike[str],
+    out: str | os.PathLike[str],
+    args: Sequence[str] = (),
+    *,
+    thorough: bool = False,
+) -> Recorded:
+    """Run an unchanged R script, and keep its calls of the functions that rcompat mirrors.
+
+    It runs with Rscript in the current folder, and prints what it always prints. The recording
+    holds the script's data. R is needed, but not rpy2.
+
+    Parameters
+    ----------
+    script
+        An .R, .Rmd or .qmd file.
+    out
+        The folder to write: a new or empty one, or an earlier recording, which is replaced.
+    args
+        The script's own arguments.
+    thorough
+        Put every probe to every result, whatever that costs. By default R answers them all only
+        for the first three calls at each place, and only while that adds little to its time.
+
+    Returns
+    -------
+    Recorded
+        The folder, and whether the script ran to its end.
+    """
+    script, folder = Path(script), Path(out)
+    is_document = script.suffix.lower() in _DOCUMENTS
+    _check(script, folder, is_document)
+    variables = os.environ | {"PARITY_SCRIPT": str(script), "PARITY_OUT": str(folder)}
+    variables["PARITY_THOROUGH"] = str(thorough).upper()
+    command = [_rscript(), os.path.join(".", script) if str(script)[0] == "-" else str(script)]
+    with tempfile.TemporaryDirectory() as temporary:
+        startup, driver = Path(temporary, "start.R"), Path(temporary, "document.R")
+        startup.write_text(_STARTUP.format(cached_recorder()), "utf-8")
+        if is_document:
+            driver.write_text(_RUN_DOCUMENT, "utf-8")
+            command[1] = str(driver)
+        (folder / DESCRIPTION).write_text("", "utf-8")
+        sys.stdout.flush()
+        words = [args] if isinstance(args, str) else list(map(str, args))
+        subprocess.run([*command, *words], env=variables | {"R_TESTS": str(startup)})
+    described = description_of(folder)
+    if "Status" not in described:
+        raise RWorkerError("R did not start the recorder. It needs R 4.2 or later.")
+    status = described["Status"]
+    workers = folder / "workers.txt"
+    in_workers = len(set(workers.read_bytes().splitlines())) if workers.exists() else 0
+    return Recorded(
+        folder,
+        int(described["Calls recorded"]),
+        int(described["Calls that cannot be checked"]) + in_workers,
+        None if status == "complete" else status.removeprefix("incomplete: "),
+    )
+
+
+def _check(script: Path, folder: Path, is_document: bool) -> None:
+    if not script.is_file():
+        raise InputError(f"there is no file {script}")
+    if not is_document and script.suffix.lower() not in (".r", ""):
+        raise InputError(f"{script} is not an .R, .Rmd or .qmd file")
+    _rscript()
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        if any(folder.iterdir()) and not (folder / DESCRIPTION).exists():
+            raise InputError(f"{folder} holds other files and no recording; choose a new folder")
+    except OSError as error:
+        raise InputError(f"{folder} cannot be a recording's folder: {error.strerror}") from None
+
+
+def _rscript() -> str:
+    program = r_program()
+    beside = program and shutil.which("Rscript", path=Path(program).parent)
+    if found := beside or shutil.which("Rscript", path=r_environment().get("PATH")):
+        return found
+    raise RAbsentError(
+        "R was not found. Install R 4.2 or later, or point R_HOME to it; or take the file that "
+        "`parity record --recorder` prints to a machine that has R."
+    )
+
+
+def cached_recorder() -> str:
+    """`recorder_text`, which imports the whole library, is made once for each installation."""
+    root = Path(__file__).parents[2]
+    sources = (
+        x for name in _PACKAGES for x in (root / name).rglob("*") if x.suffix in (".py", ".R")
+    )
+    stamps = sorted((str(path), path.stat().st_mtime_ns, path.stat().st_size) for path in sources)
+    stamp = f"# {hashlib.sha256(repr(stamps).encode()).hexdigest()}\n"
+    cached = Path(__file__).parent / "__pycache__" / "recorder.txt"
+    with contextlib.suppress(OSError, UnicodeError):
+        if (text := cached.read_text("utf-8")).endswith(stamp):
+            return text.removesuffix(stamp)
+    from ._recorder import recorder_text
+
+    text = recorder_text()
+    with contextlib.suppress(OSError):
+        cached.parent.mkdir(parents=True, exist_ok=True)
+        cached.write_text(text + stamp, "utf-8")
+    return text

@@ -1,0 +1,174 @@
+"""The values of a recording as rcompat takes them; see `encode` and `keep` in store.R."""
+
+import contextlib
+import functools
+import inspect
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+import rcompat
+from rcompat import RCompatError, declarations
+from rcompat.conversion import from_r
+from rcompat.robject import NULL, Fields, RObject, check_nesting, strings
+
+from .._compare._values import python_name
+from ._model import Earlier, Opaque
+
+#: The share of a list's names that a function such as ``tune.control`` must have as arguments.
+_MADE_BY = 0.7
+
+
+@dataclass(frozen=True)
+class Unevaluated:
+    """An argument that R's function never evaluated in the ordinary way."""
+
+    code: str
+
+
+class Values:
+    """The stored values by number. Each is converted once."""
+
+    def __init__(self) -> None:
+        self._stored: dict[int, RObject] = {}
+        self._converted: dict[int, Any] = {}
+        self._pools: dict[str, list[RObject]] = {}
+
+    def add(self, record: Fields) -> None:
+        is_pooled = "pool" in record
+        value = self._pooled_table(record) if is_pooled else record.get("value")
+        self._stored[record.integer("number")] = value
+
+    def stored(self, holder: Fields, name: str) -> RObject:
+        holder.check(holder.integer(name) in self._stored, name)
+        return self._stored[holder.integer(name)]
+
+    def decoded(self, encoded: RObject, depth: int = 0) -> Any:
+        check_nesting(depth)
+        parts = Fields.of(encoded, "an argument")
+        match (*(encoded.names or ()), "")[0]:
+            case "value":
+                return _short(parts.get("value"))
+            case "kept":
+                if (number := parts.integer("kept")) not in self._converted:
+                    self._converted[number] = _converted(self.stored(parts, "kept"))
+                return self._converted[number]
+            case "code":
+                code = RObject(
+                    parts["code"].kind, parts["code"].value, {"class": strings("formula")}
+                )
+                code.tags = parts["code"].tags
+                return code.value if code.kind == "symbol" else _converted(code)
+            case "step":
+                return Earlier(
+                    parts.integer("step"), text_in(parts, "part"), parts.labels("class")[0]
+                )
+            case "unevaluated":
+                return Unevaluated(text_in(parts, "unevaluated") or "")
+            case "items":
+                items = [(k, self.decoded(x, depth + 1)) for k, x in parts.get("items").items()]
+                is_named = bool(items) and all(name for name, _ in items)
+                return _settings(dict(items)) if is_named else [item for _, item in items]
+            case "named":
+                declared = declarations.function_of(text_in(parts, "named"))
+                return declared.function if declared else Opaque(text_in(parts, "named") or "")
+            case "family":
+                given = {"link": text_in(parts, "link")}
+                if (name := text_in(parts, "family")) == "quasi":
+                    given["variance"] = text_in(parts, "variance")
+                return _made(name, given, f"the family {name} with the link {given['link']}")
+            case "kernel":
+                name = (text_in(parts, "kernel") or "").replace("kernel", "dot")
+                given = {key: _short(x) for key, x in parts.get("kpar").items()}
+                return _made(name, given, f"the kernel {name}")
+        return Opaque(text_in(parts, "opaque") or "a value", text_in(parts, "text") or "")
+
+    def _pooled_table(self, record: Fields) -> RObject:
+        name = record.labels("pool", 1)[0]
+        if "added" in record:
+            known, added = self._pools.get(name), record["added"].value
+            self._pools[name] = added if known is None else list(map(_joined, known, added))
+        record.check(name in self._pools, "pool")
+        pool, form = self._pools[name], Fields.of(self.stored(record, "form"), "a table's form")
+        at = record.integers("at", None, low=1, high=pool[0].length) - 1
+        columns = [_taken(column, at) for column in pool]
+        attributes = dict(form.get("table").items())
+        if "columns" not in form:
+            matrix = functools.reduce(_joined, columns)
+            return RObject(matrix.kind, matrix.value, attributes)
+        for column, own in zip(columns, form["columns"].value):
+            column.attributes = dict(own.items())
+        return RObject("list", columns, attributes | {"row.names": record.get("row_names")})
+
+
+def text_in(holder: Fields, name: str) -> str | None:
+    return holder.labels(name)[0] if holder.get(name).length else None
+
+
+def within(value: Any) -> Iterator[Any]:
+    """An argument and, if it is a list, all that it holds."""
+    yield value
+    if type(value) in (dict, list, tuple):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from within(item)
+
+
+def _joined(first: RObject, second: RObject) -> RObject:
+    if isinstance(first.value, list):
+        return RObject(first.kind, first.value + second.value)
+    return RObject(first.kind, np.concatenate([first.value, second.value]))
+
+
+def _taken(column: RObject, at: Any) -> RObject:
+    is_text = isinstance(column.value, list)
+    return RObject(column.kind, [column.value[row] for row in at] if is_text else column.value[at])
+
+
+def _converted(saved: RObject) -> Any:
+    try:
+        return from_r(saved)
+    except (RCompatError, NotImplementedError):
+        return Opaque(f"an object of class '{(*saved.classes, saved.kind)[0]}' that no step made")
+
+
+def _short(saved: RObject) -> Any:
+    """As a Python user would write it: 500 and not 500.0, and a list for a few values."""
+    if saved is NULL:
+        return None
+    value = _converted(saved)
+    if isinstance(value, np.ndarray) and value.ndim == 1 and len(value):
+        return value.tolist()
+    is_whole = isinstance(value, float) and value.is_integer() and 0 < abs(value + 0.5) < 2**31
+    return int(value) if is_whole else value
+
+
+def _made(name: str | None, given: Mapping[str, Any], description: str) -> Any:
+    """By a declared helper; a recording names no other function that is called as it is read."""
+    declared = declarations.function_of(name or "")
+    if declared is not None and not declared.is_step and declared.family.learners:
+        with contextlib.suppress(RCompatError, TypeError, NotImplementedError):
+            return declared.function(**given)
+    return Opaque(description)
+
+
+def _settings(items: dict[str, Any]) -> Any:
+    """The object that a list stands for if a function such as ``rpart.control`` made it."""
+    given = {python_name(name): value for name, value in items.items()}
+    shared = {maker: given.keys() & names for maker, names in _makers_of_settings().items()}
+    maker = max(shared, key=lambda maker: len(shared[maker]))
+    is_plain = not any(isinstance(x, Opaque | Earlier) for x in within(items))
+    if is_plain and len(shared[maker]) >= max(3, _MADE_BY * len(given)):
+        try:
+            return maker(**{name: given[name] for name in shared[maker] if given[name] is not None})
+        except (RCompatError, TypeError, NotImplementedError) as refusal:
+            return Opaque(f"a setting that {maker.__name__} refuses ({refusal})")
+    return items
+
+
+@functools.cache
+def _makers_of_settings() -> dict[Callable[..., Any], set[str]]:
+    names = (x for x in rcompat.__all__ if "control" in x.lower() or x.endswith("grid"))
+    makers = filter(None, map(declarations.function_of, names))
+    return {it.function: set(inspect.signature(it.function).parameters) for it in makers}

@@ -1,0 +1,115 @@
+# Starting and ending a recording. The script runs in an Rscript of its own, which reads the
+# recorder first through R_TESTS, R's hook for that; so the script is parsed and run as ever.
+
+recorder <- environment()
+now <- new.env() # all that changes while the script runs
+
+parity_record <- function(script, out, args = character(), thorough = FALSE) {
+  if (!file.exists(script) || dir.exists(script)) stop("there is no file '", script, "'")
+  check_folder(out)
+  files <- tempfile(c("recorder", "start", "document"))
+  on.exit(unlink(files))
+  saveRDS(recorder, files[1L], compress = FALSE)
+  writeLines(sprintf("readRDS(%s)$start()", deparse(files[1L])), files[2L])
+  writeLines(".AutoloadEnv$.parity$run_document()", files[3L])
+  variables <- c(
+    R_TESTS = files[2L], PARITY_SCRIPT = script, PARITY_OUT = out, PARITY_THOROUGH = thorough
+  )
+  do.call(Sys.setenv, as.list(variables))
+  on.exit(Sys.unsetenv(names(variables)), add = TRUE)
+  run <- if (is_document(script)) files[3L] else script
+  status <- system2(file.path(R.home("bin"), "Rscript"), shQuote(c(run, args)))
+  message(paste(readLines(file.path(out, "recording.txt"), encoding = "UTF-8"), collapse = "\n"))
+  invisible(status)
+}
+
+check_folder <- function(out) {
+  is_used <- length(dir(out)) || (file.exists(out) && !dir.exists(out))
+  if (is_used && !file.exists(file.path(out, "recording.txt"))) {
+    stop("'", out, "' exists and holds no recording; choose a new folder", call. = FALSE)
+  }
+}
+
+start <- function() {
+  if (getRversion() < "4.2") stop("the recorder needs R 4.2 or later")
+  given <- Sys.getenv(c("PARITY_SCRIPT", "PARITY_OUT", "PARITY_THOROUGH"))
+  Sys.unsetenv(c("R_TESTS", names(given)))
+  spare_compiling()
+  dir.create(given[[2L]], showWarnings = FALSE, recursive = TRUE)
+  list2env(envir = now, list(
+    script = given[[1L]], folder = normalizePath(given[[2L]]), thorough = given[[3L]] == "TRUE",
+    process = Sys.getpid(), began = clock(), probing = 0, busy = FALSE, task = 1L,
+    steps = 0L, unchecked = 0L, sites = 0L, values = 0L, records = 0L, part = 0L, blocks = 0L
+  ))
+  unlink(dir(now$folder, "^(part-[0-9]+[.].*|workers[.]txt|report[.]html)$", full.names = TRUE))
+  describe_folder("incomplete: the script was killed, or is still running")
+  next_part()
+  text <- readBin(now$script, "raw", file.size(now$script))
+  add_script(now$script)
+  write_record(list(
+    kind = "start", script = digest_of(now$script), text = text,
+    arguments = commandArgs(TRUE), started = format(Sys.time(), "%Y-%m-%d %H:%M:%S UTC", "UTC"),
+    versions = c(R = format(getRversion()), platform = R.version$platform, recorder = VERSION),
+    state = note_state(current_state()), thorough = now$thorough
+  ))
+  .AutoloadEnv$.parity <- recorder
+  watch_packages()
+  addTaskCallback(function(...) {
+    if (!is_document(now$script)) now$task <- now$task + 1L
+    TRUE
+  })
+  reg.finalizer(recorder, function(...) finish(), onexit = TRUE)
+  invisible()
+}
+
+# R would compile each function at its second call, which costs more than it saves here.
+spare_compiling <- function() {
+  for (name in names(recorder)) {
+    original <- recorder[[name]]
+    if (is.function(original)) recorder[[name]] <- running(original, call("{", body(original)))
+  }
+}
+
+finish <- function() {
+  if (Sys.getpid() != now$process) {
+    return()
+  }
+  now$busy <- TRUE
+  line <- now$tasks$first[now$task]
+  problem <- if (!is.null(now$status)) {
+    if (now$status != 0) paste("the script quit with status", now$status)
+  } else if (is.null(now$tasks)) {
+    "R cannot parse the script"
+  } else if (!is.na(line)) {
+    paste0("the script stopped at line ", line, ". ", gsub("\\s+", " ", trimws(geterrmessage())))
+  }
+  note_session()
+  write_record(list(kind = "end", problem = problem))
+  seal_part()
+  describe_folder(if (is.null(problem)) "complete" else paste("incomplete:", problem))
+}
+
+# What can be known only once R has started up, and the packages that have come since.
+note_session <- function() {
+  fresh <- setdiff(loadedNamespaces(), now$loaded)
+  if (length(fresh)) {
+    is_first <- is.null(now$loaded)
+    now$loaded <- c(now$loaded, fresh)
+    write_record(list(
+      kind = "session", arithmetic = if (is_first) arithmetic_probe(),
+      collation = if (identical(sort(c("B", "a")), c("B", "a"))) "C" else "ICU",
+      versions = vapply(fresh, function(name) unname(getNamespaceVersion(name)), "")
+    ))
+  }
+}
+
+describe_folder <- function(status) {
+  lines <- c(
+    paste("Format:", FORMAT), paste("Script:", now$script), paste("Status:", status),
+    paste("Calls recorded:", now$steps), paste("Calls that cannot be checked:", now$unchecked),
+    "Note: this folder holds the script and its data. Protect it as you do the data."
+  )
+  writeLines(enc2utf8(lines), file.path(now$folder, "recording.txt"), useBytes = TRUE)
+}
+
+clock <- function() .Internal(Sys.time())
