@@ -209,6 +209,17 @@ from .learners.tree._plot import rsq_rpart as rsq_rpart
 from .linear._criteria import LogLik as LogLik
 from .linear._tables import AnovaTable as AnovaTable
 from .linear._update import update as update
+from .measures._confusion import confusionMatrix as confusionMatrix
+from .measures._confusion_matrix import ConfusionMatrix as ConfusionMatrix
+from .measures._rates import sensitivity as sensitivity
+from .measures._rates import specificity as specificity
+from .measures._summaries import MAE as MAE
+from .measures._summaries import R2 as R2
+from .measures._summaries import RMSE as RMSE
+from .measures._summaries import defaultSummary as defaultSummary
+from .measures._summaries import mnLogLoss as mnLogLoss
+from .measures._summaries import postResample as postResample
+from .measures._summaries import twoClassSummary as twoClassSummary
 from .resampling._errorest import errorest as errorest
 from .resampling._errorest_control import ErrorestControl as ErrorestControl
 from .resampling._errorest_control import control_errorest as control_errorest

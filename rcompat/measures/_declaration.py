@@ -1,0 +1,15 @@
+"""caret's measures of predictions."""
+
+from ..declarations import Family, ResultClass
+
+FAMILY = Family(
+    "measures",
+    __package__,
+    other_results=(
+        ResultClass(
+            "ConfusionMatrix",
+            __package__,
+            ("confusionMatrix",),
+        ),
+    ),
+)

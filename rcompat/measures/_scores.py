@@ -1,0 +1,84 @@
+"""caret's summaries of predictions, on plain arrays. Each gives NaN where R gives NA."""
+
+import math
+
+import numpy as np
+
+from ..base import _maths
+from ..base._columns import Factor
+from ..base._sums import r_mean, r_sum
+from ..base._types import Floats, Ints
+from .curves._ranks import whole_area
+from .kernels._correlation import correlation
+
+#: Probabilities are kept this far from 0 and 1.
+_LEAST_PROBABILITY = 1e-15
+
+
+def cross_counts(rows: Factor, columns: Factor) -> Ints:
+    """R's ``table`` of two factors."""
+    complete = (rows.codes >= 0) & (columns.codes >= 0)
+    shape = len(rows.levels), len(columns.levels)
+    cells = rows.codes[complete].astype(np.int64) * shape[1] + columns.codes[complete]
+    return np.bincount(cells, minlength=shape[0] * shape[1]).reshape(shape)
+
+
+def agreement(table: Floats | Ints) -> tuple[float, float]:
+    """The accuracy and Cohen's (1960) kappa of a square table."""
+    total = float(table.sum())
+    if total == 0:
+        return math.nan, math.nan
+    accuracy = float(table.trace()) / total
+    chance = r_sum((table.sum(axis=1) / total) * (table.sum(axis=0) / total))
+    return accuracy, (accuracy - chance) / (1 - chance) if chance != 1 else math.nan
+
+
+def class_summary(predicted: Factor, observed: Factor) -> dict[str, float]:
+    """Accuracy and Kappa. A predicted label that ``observed`` lacks counts as missing."""
+    table = cross_counts(observed, predicted.recode(observed.levels))
+    return dict(zip(("Accuracy", "Kappa"), agreement(table)))
+
+
+@np.errstate(over="ignore", invalid="ignore")
+def number_summary(predicted: Floats, observed: Floats) -> dict[str, float]:
+    """RMSE, Rsquared and MAE, over the rows that have a prediction."""
+    if (missing := np.isnan(predicted)).any():
+        predicted, observed = predicted[~missing], observed[~missing]
+    errors = np.asarray(predicted - observed, np.float64)
+    varies = len(errors) and (predicted != predicted[0]).any() and (observed != observed[0]).any()
+    related = correlation(predicted, observed) if varies else math.nan
+    return {
+        "RMSE": math.sqrt(r_mean(errors * errors)),
+        "Rsquared": related * related,
+        "MAE": r_mean(np.abs(errors)),
+    }
+
+
+def share_found(predicted: Factor, observed: Factor, level: int) -> float:
+    """Of the complete rows of a class, the share that is predicted as it. The levels agree."""
+    members = predicted.codes[(observed.codes == level) & (predicted.codes >= 0)]
+    return np.count_nonzero(members == level) / len(members) if len(members) else math.nan
+
+
+def two_class_summary(predicted: Factor, observed: Factor, first: Floats) -> dict[str, float]:
+    """ROC, Sens and Spec, from each row's probability of the ``first`` of two levels."""
+    predicted = predicted.recode(observed.levels)
+    known = (observed.codes >= 0) & ~np.isnan(first)
+    scores, is_case = first[known], observed.codes[known] == 1
+    has_curve = is_case.any() and not is_case.all() and np.isfinite(scores).all()
+    return {
+        "ROC": whole_area(scores, is_case, ">") if has_curve else math.nan,
+        "Sens": share_found(predicted, observed, 0),
+        "Spec": share_found(predicted, observed, 1),
+    }
+
+
+def log_loss_summary(observed: Factor, probabilities: Floats) -> dict[str, float]:
+    """logLoss over the complete rows, from a column of probabilities for each level."""
+    rows = np.flatnonzero((observed.codes >= 0) & ~np.isnan(probabilities).any(axis=1))
+    if not len(rows):
+        return {"logLoss": math.nan}
+    rows = rows[np.argsort(observed.codes[rows], kind="stable")]  # R adds class after class
+    given = probabilities[rows, observed.codes[rows]]
+    logs = _maths.log(np.clip(given, _LEAST_PROBABILITY, 1 - _LEAST_PROBABILITY))
+    return {"logLoss": -1.0 / len(rows) * float(np.cumsum(logs)[-1])}
