@@ -220,6 +220,15 @@ from .measures._summaries import defaultSummary as defaultSummary
 from .measures._summaries import mnLogLoss as mnLogLoss
 from .measures._summaries import postResample as postResample
 from .measures._summaries import twoClassSummary as twoClassSummary
+from .measures.curves._comparison import roc_test as roc_test
+from .measures.curves._coords import coords as coords
+from .measures.curves._intervals import ci_auc as ci_auc
+from .measures.curves._results import Auc as Auc
+from .measures.curves._results import CiAuc as CiAuc
+from .measures.curves._results import Roc as Roc
+from .measures.curves._roc import auc as auc
+from .measures.curves._roc import roc as roc
+from .measures.curves._test_result import RocTest as RocTest
 from .resampling._errorest import errorest as errorest
 from .resampling._errorest_control import ErrorestControl as ErrorestControl
 from .resampling._errorest_control import control_errorest as control_errorest
