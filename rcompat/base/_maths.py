@@ -14,7 +14,7 @@ from ..jit._compile import kernel
 from ._types import Floats
 
 
-def _elementwise(function: Any) -> Callable[[ArrayLike], Any]:
+def elementwise(function: Any) -> Callable[[ArrayLike], Any]:
     def in_place(values: Floats) -> None:
         for at in range(len(values)):
             values[at] = function(values[at])
@@ -30,11 +30,11 @@ def _elementwise(function: Any) -> Callable[[ArrayLike], Any]:
     return apply
 
 
-exp, expm1 = _elementwise(libm.exp), _elementwise(libm.expm1)
-log, log1p = _elementwise(libm.log), _elementwise(libm.log1p)
-log2, log10 = _elementwise(libm.log2), _elementwise(libm.log10)
-sin, cos = _elementwise(libm.sin), _elementwise(libm.cos)
-sinh, cosh, tanh = _elementwise(libm.sinh), _elementwise(libm.cosh), _elementwise(libm.tanh)
+exp, expm1 = elementwise(libm.exp), elementwise(libm.expm1)
+log, log1p = elementwise(libm.log), elementwise(libm.log1p)
+log2, log10 = elementwise(libm.log2), elementwise(libm.log10)
+sin, cos = elementwise(libm.sin), elementwise(libm.cos)
+sinh, cosh, tanh = elementwise(libm.sinh), elementwise(libm.cosh), elementwise(libm.tanh)
 
 
 @kernel

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from ..base import _maths
+from ..base import _angles, _maths
 from ..base._columns import is_na
 from ..base._errors import FormulaError
 from ..base._sums import r_mean, r_sum, r_var
@@ -44,10 +44,10 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "expm1": elementwise(_maths.expm1),
     "sin": elementwise(_maths.sin),
     "cos": elementwise(_maths.cos),
-    "tan": elementwise(np.tan, math.tan),
-    "asin": elementwise(np.arcsin, math.asin),
-    "acos": elementwise(np.arccos, math.acos),
-    "atan": elementwise(np.arctan, math.atan),
+    "tan": elementwise(_angles.tan),
+    "asin": elementwise(_angles.asin),
+    "acos": elementwise(_angles.acos),
+    "atan": elementwise(_angles.atan),
     "sinh": elementwise(_maths.sinh),
     "cosh": elementwise(_maths.cosh),
     "tanh": elementwise(_maths.tanh),

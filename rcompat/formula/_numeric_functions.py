@@ -39,18 +39,13 @@ _TRUTH_OF_TEXT = {
 }
 
 
-def elementwise(rule: Any, exact: Callable[[float], float] | None = None) -> Callable[..., Floats]:
-    """For a function that `_maths` lacks, ``exact`` is the C library's: NumPy's differs more."""
-
+def elementwise(rule: Any) -> Callable[..., Floats]:
     @Traits(cellwise=True)
     def apply(x: Value) -> Floats:
         given = np.asarray(numbers(x))
         values = rule(given)
         if (np.isnan(values) & ~np.isnan(given)).any():
             warn("NaNs produced")
-        if exact is not None:
-            ordinary = np.isfinite(values)  # Python raises an error for all others
-            values[ordinary] = list(map(exact, given[ordinary].tolist()))
         return values
 
     return apply

@@ -97,7 +97,8 @@ def test_a_newer_format_asks_for_an_upgrade():
 
 @each_format
 def test_a_stored_run(folder, tmp_path):
-    shutil.copytree(folder / "run", tmp_path, dirs_exist_ok=True)
+    # Wine 8 lacks the call by which Windows copies a file's metadata.
+    shutil.copytree(folder / "run", tmp_path, dirs_exist_ok=True, copy_function=shutil.copyfile)
     result = parity.read_run(tmp_path)
     assert result.ok and len(result.predictions) == 2 * 2 * (50 + 32)
     pd.testing.assert_frame_equal(

@@ -16,7 +16,7 @@ from ._double import bits_of, fma
 _STEPS_PER_UNIT, _ROWS = 128, 110
 _TO_STEP, _TO_INTEGER = 1.5 * 2.0**45, 1.5 * 2.0**52  # adding one of these rounds
 _QUARTER_TURN = (math.pi / 2, 6.123233995736766e-17)
-_QUARTER_TURN_PARTS = (
+QUARTER_TURN_PARTS = (
     1.5707963407039642,
     -1.3909067564377153e-08,
     -4.97899623147991e-17,
@@ -32,7 +32,7 @@ _SMALL_SINE_SERIES = (
 _SMALL, _IN_TABLE = 0.126, 0.85546875
 _COMPLEMENT_IN_TABLE = float.fromhex("0x1.368fdp1")
 #: Beyond this the four parts of a quarter turn do not suffice, and the local C library serves.
-_REDUCIBLE = float.fromhex("0x1.921fbp26")
+REDUCIBLE = float.fromhex("0x1.921fbp26")
 
 
 def _table() -> NDArray[np.float64]:
@@ -59,7 +59,7 @@ def sin(x: float) -> float:
         return _sine(x, 0.0)
     if abs(x) < _COMPLEMENT_IN_TABLE:
         return math.copysign(_cosine(_QUARTER_TURN[0] - abs(x), _QUARTER_TURN[1]), x)
-    return _sine_after_turning(x, 0) if abs(x) < _REDUCIBLE else math.sin(x)
+    return _sine_after_turning(x, 0) if abs(x) < REDUCIBLE else math.sin(x)
 
 
 @inner
@@ -70,12 +70,12 @@ def cos(x: float) -> float:
         rough = _QUARTER_TURN[0] - abs(x)
         complement = rough + _QUARTER_TURN[1]
         return _sine(complement, rough - complement + _QUARTER_TURN[1])
-    return _sine_after_turning(x, 1) if abs(x) < _REDUCIBLE else math.cos(x)
+    return _sine_after_turning(x, 1) if abs(x) < REDUCIBLE else math.cos(x)
 
 
 @inner
 def _sine_after_turning(x: float, more_quarters: int) -> float:
-    rounded, parts = fma(x, 2 / math.pi, _TO_INTEGER), _QUARTER_TURN_PARTS
+    rounded, parts = fma(x, 2 / math.pi, _TO_INTEGER), QUARTER_TURN_PARTS
     back = _TO_INTEGER - rounded
     coarse = fma(back, parts[1], fma(back, parts[0], x))
     finer = fma(back, parts[2], coarse)
