@@ -73,7 +73,7 @@ def same_blas(request):
 def repeatable_draws():
     from rcompat import set_seed
 
-    set_seed(1, "Rejection")
+    set_seed(1, "Rejection", kind="Mersenne-Twister")
 
 
 @contextlib.contextmanager

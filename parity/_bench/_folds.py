@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from rcompat import seeded
-from rcompat.base import Factor, Ints, as_factor
+from rcompat.base import Factor, Ints, as_factor, using_settings
 from rcompat.resampling import benchmark_folds, draw_task_seeds
 
 from .._errors import InputError
@@ -50,7 +50,7 @@ def given_folds(problem: Problem, given: Any, kept: Ints, seed: int) -> Folds:
         raise InputError(
             f"{problem.name}: 'folds' needs two or more folds, as many in each repeat, and no NA"
         )
-    with seeded(seed, protocol_settings()["sample_kind"]):
+    with using_settings(protocol_settings()), seeded(seed):
         seeds = np.array([draw_task_seeds(len(repeat.levels)) for repeat in coded])
     return _checked(problem, Folds(np.array([repeat.codes + 1 for repeat in coded]), seeds))
 

@@ -75,8 +75,8 @@ class Key(NamedTuple):
 
 
 def protocol_settings() -> dict[str, str]:
-    """The user's settings, which a task takes to its worker. The sampler is always R's default."""
-    settings = current_settings() | {"sample_kind": "Rejection"}
+    """The user's settings, which a task takes to its worker. The stream is always R's default."""
+    settings = current_settings() | {"rng_kind": "Mersenne-Twister", "sample_kind": "Rejection"}
     del settings["threads"]  # they change no result, and a task has one, as in R
     return settings
 

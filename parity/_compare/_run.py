@@ -108,7 +108,7 @@ def run_comparison(
     state: ArrayLike | None = None,
     extra_probes: Sequence[Probe] = (),
 ) -> Comparison:
-    with rcompat.seeded(seed, sample_kind):
+    with rcompat.seeded(seed, sample_kind, kind="Mersenne-Twister"):
         if state is not None:
             rcompat.set_random_seed(state)
             state = rcompat.get_random_seed()

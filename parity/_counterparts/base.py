@@ -2,10 +2,12 @@
 
 from typing import Any
 
+import numpy as np
+
 from .._compare._finding import DEFAULT
 from .._compare._probes import PRINT, Counterpart, Probe, printed, value_probe, when
 from .._compare._tolerances import NUMERICAL
-from .._r._conversion import r_matrix
+from .._r._conversion import r_matrix, to_r
 
 # What R attaches to a prediction, rcompat holds beside it.
 _WITH_ATTACHMENTS = """attached <- c("probabilities", "decision.values", "nodes")
@@ -41,13 +43,20 @@ _SUMMARY = [
     ),
     *when(_has_text, printed(PRINT.name, _SUMMARY_TEXT, lambda summary, _: summary)),
 ]
+_DRAWS = """runif rnorm rlnorm rexp rweibull rgamma rchisq rt rbeta rbinom rpois rnbinom rmultinom
+sample sample_int"""
+
+
+def _as_integers(seed: Any) -> Any:
+    return to_r(np.asarray(seed, np.int32))
+
 
 COUNTERPARTS = {
     "predict": Counterpart([Probe("predictions", _WITH_ATTACHMENTS, lambda x, _: x, NUMERICAL)]),
     "summary": Counterpart(_SUMMARY),
-    "runif": Counterpart(value_probe()),
-    "rnorm": Counterpart(value_probe()),
-    "sample": Counterpart(value_probe()),
+    **dict.fromkeys(_DRAWS.split(), Counterpart(value_probe())),
+    "nextRNGStream": Counterpart(value_probe(), {"seed": _as_integers}),
+    "nextRNGSubStream": Counterpart(value_probe(), {"seed": _as_integers}),
     "scale": Counterpart(value_probe(), {"x": r_matrix}),
     "max_col": Counterpart(value_probe(), {"m": r_matrix}),
 }

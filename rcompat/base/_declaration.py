@@ -14,7 +14,7 @@ _GENERICS = (
     *_in("rpart", "prune"),
     *_in("broom", "tidy glance"),
 )
-_HELPERS = (*_in("base", "set.seed factor mean colSums colMeans"), *_in("stats", "var sd"))
+_HELPERS = (*_in("base", "set.seed RNGkind factor mean colSums colMeans"), *_in("stats", "var sd"))
 
 FAMILY = Family(
     "base",

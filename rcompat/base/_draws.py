@@ -1,7 +1,10 @@
 """Single draws from R's stream, for use inside kernels.
 
-The generator is MT19937 (Matsumoto and Nishimura 1998). Normals come from inversion with
-Wichura's (1988) algorithm AS 241.
+The generator is MT19937 (Matsumoto and Nishimura 1998) or MRG32k3a (L'Ecuyer 1999). Normals come
+from inversion with Wichura's (1988) algorithm AS 241.
+
+MRG32k3a keeps its six words at the start of the twister's block, and leaves the position at the
+block's end. So the twister meets the question of which generator is in use once a block.
 """
 
 import math
@@ -15,7 +18,13 @@ from ._types import State
 
 KIND, POSITION, FIRST_WORD = 0, 1, 2
 WORDS = 624
-REJECTION, ROUNDING = 10403, 403
+#: R's code for a kind is the sum of the generator's, with its normals, and the sampler's.
+TWISTER, LECUYER = 403, 407
+REJECTION, ROUNDING = 10000, 0
+LECUYER_WORDS = 6
+#: Of L'Ecuyer's two recurrences: the modulus, and the factors of three terms, oldest first.
+MODULI = (4294967087, 4294944443)
+FACTORS = ((-810728, 1403580, 0), (-1370589, 0, 527612))
 
 _TWIST_OFFSET = 397
 _SMALLEST_UNIFORM = 1.1641532185403984e-10  # stands in for a word of 0
@@ -40,10 +49,37 @@ def _regenerate(state: State) -> None:
 
 
 @inlined
+def uses_lecuyer(state: State) -> bool:
+    return state[KIND] % REJECTION == LECUYER
+
+
+@inlined
+def uses_rounding(state: State) -> bool:
+    return state[KIND] < REJECTION
+
+
+@inlined
+def _next_term(state: State, first: int, factors: tuple[int, ...], modulus: int) -> int:
+    oldest, middle, latest = state[first], state[first + 1], state[first + 2]
+    term = (factors[0] * oldest + factors[1] * middle + factors[2] * latest) % modulus
+    state[first], state[first + 1], state[first + 2] = middle, latest, term
+    return term
+
+
+@inner
+def _lecuyer_uniform(state: State) -> float:
+    first = _next_term(state, FIRST_WORD, FACTORS[0], MODULI[0])
+    second = _next_term(state, FIRST_WORD + 3, FACTORS[1], MODULI[1])
+    return (first - second + MODULI[0] * (first <= second)) * 2.328306549295727688e-10
+
+
+@inlined
 def unif_rand(state: State) -> float:
     """The next uniform, strictly between 0 and 1."""
     position = np.int64(state[POSITION])
     if position >= WORDS:
+        if uses_lecuyer(state):
+            return _lecuyer_uniform(state)
         _regenerate(state)
         position = np.int64(0)
     state[POSITION] = position + 1
@@ -55,13 +91,24 @@ def unif_rand(state: State) -> float:
     return max(float(word) * 2.0**-32, _SMALLEST_UNIFORM)
 
 
+@inner
+def _skip_past_the_block(state: State, position: int) -> int:
+    if uses_lecuyer(state):
+        for _ in range(position - WORDS):
+            _lecuyer_uniform(state)
+        return WORDS
+    while position > WORDS:
+        _regenerate(state)
+        position -= WORDS
+    return position
+
+
 @inlined
 def skip_draws(state: State, count: int) -> None:
     """Move past uniforms whose values do not matter."""
     position = np.int64(state[POSITION]) + count
-    while position > WORDS:  # not >=: R regenerates only when the next draw needs it
-        _regenerate(state)
-        position -= WORDS
+    if position > WORDS:  # not >=: R regenerates only when the next draw needs it
+        position = _skip_past_the_block(state, position)
     state[POSITION] = position
 
 
@@ -83,7 +130,7 @@ def random_bits(state: State, bits: int) -> int:
 @inner
 def unif_index(state: State, n: int) -> int:
     """An index in 0..n-1 as `sample` draws it, under the stream's sample kind."""
-    if state[KIND] == ROUNDING:
+    if uses_rounding(state):
         return int(n * unif_rand(state))
     bits = index_bits(n)
     while True:
@@ -120,7 +167,8 @@ _FAR_TAIL = (
 
 
 @inner
-def _polynomial(coefficients: tuple[float, ...], x: float) -> float:
+def polynomial(coefficients: tuple[float, ...], x: float) -> float:
+    """By Horner's rule, from the highest power."""
     value = 0.0
     for coefficient in coefficients:
         value = value * x + coefficient
@@ -133,12 +181,12 @@ def normal_quantile(p: float) -> float:
     centred = p - 0.5
     if abs(centred) <= 0.425:
         r = 0.180625 - centred * centred
-        return centred * _polynomial(_CENTRAL[0], r) / _polynomial(_CENTRAL[1], r)
+        return centred * polynomial(_CENTRAL[0], r) / polynomial(_CENTRAL[1], r)
     r = math.sqrt(-libm.log(p if centred < 0 else 0.5 - p + 0.5))
     if r <= 5.0:
-        size = _polynomial(_NEAR_TAIL[0], r - 1.6) / _polynomial(_NEAR_TAIL[1], r - 1.6)
+        size = polynomial(_NEAR_TAIL[0], r - 1.6) / polynomial(_NEAR_TAIL[1], r - 1.6)
     else:
-        size = _polynomial(_FAR_TAIL[0], r - 5.0) / _polynomial(_FAR_TAIL[1], r - 5.0)
+        size = polynomial(_FAR_TAIL[0], r - 5.0) / polynomial(_FAR_TAIL[1], r - 5.0)
     return -size if centred < 0 else size
 
 

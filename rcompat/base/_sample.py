@@ -15,7 +15,7 @@ from ..jit._compile import inner, kernel
 from ..jit._interrupt import check_interrupt
 from ._arguments import flag, numeric_vector, whole_number
 from ._call import r_function
-from ._draws import KIND, ROUNDING, index_bits, random_bits, unif_index, unif_rand
+from ._draws import index_bits, random_bits, unif_index, unif_rand, uses_rounding
 from ._errors import ArgumentError
 from ._labels import label
 from ._named import label_order, labelled_values
@@ -75,6 +75,36 @@ def sample(
     return drawn
 
 
+@r_function("base::sample.int")
+def sample_int(
+    n: int,
+    size: int | None = None,
+    replace: bool = False,
+    prob: Labelled | None = None,
+    useHash: bool | None = None,
+) -> Ints:
+    """R's ``sample.int``.
+
+    Parameters
+    ----------
+    n
+        The items are 1 to ``n``.
+    size, replace, prob
+        As for `sample`.
+    useHash
+        Whether to draw from all the items and discard repeats. By default that is done for up to
+        half of more than ten million.
+
+    Returns
+    -------
+    ndarray
+        The drawn numbers.
+    """
+    n = whole_number(n, "n", maximum=_LARGEST_POPULATION, truncate=True)
+    discard = None if useHash is None else flag(useHash, "useHash")
+    return sample_positions(n, size, replace, _weights_of(range(1, n + 1), prob), discard) + 1
+
+
 def _weights_of(items: Any, prob: Any) -> Any:
     """``prob`` in the order of the items. Other labels are a frame's, and say nothing of them."""
     if not isinstance(prob, Mapping | pd.Series) or len(prob) != len(items):
@@ -94,9 +124,13 @@ def _weights_of(items: Any, prob: Any) -> Any:
 
 
 def sample_positions(
-    n: int, size: int | None = None, replace: bool = False, prob: ArrayLike | None = None
+    n: int,
+    size: int | None = None,
+    replace: bool = False,
+    prob: ArrayLike | None = None,
+    discard_repeats: bool | None = None,
 ) -> Ints:
-    """``sample.int(n, size, replace, prob) - 1``."""
+    """``sample.int(n, size, replace, prob, useHash) - 1``."""
     size = n if size is None else whole_number(size, "size", minimum=0, truncate=True)
     replace = flag(replace, "replace")
     if size > n and not replace:
@@ -105,11 +139,14 @@ def sample_positions(
         )
     if n == 0 and size > 0:
         raise ArgumentError("cannot sample from an empty population")
+    can_discard = prob is None and not replace and size <= n / 2
+    if discard_repeats and not can_discard:
+        raise ArgumentError("'useHash' is for up to half the items, without 'replace' or 'prob'")
     if prob is not None:
         return _weighted_positions(_probabilities(prob, n, 1 if replace else size), size, replace)
     if replace or size < 2:
         return _with_replacement(stream(), n, size)
-    if n > _DISCARD_REPEATS_ABOVE and size <= n / 2:
+    if discard_repeats or (discard_repeats is None and can_discard and n > _DISCARD_REPEATS_ABOVE):
         return _discarding_repeats(n, size)
     return _from_shrinking_pool(stream(), n, size)
 
@@ -137,7 +174,7 @@ def _discarding_repeats(n: int, size: int) -> Ints:
 @kernel
 def _with_replacement(state: State, n: int, size: int) -> Ints:
     picks = np.empty(size, np.int64)
-    if state[KIND] == ROUNDING:
+    if uses_rounding(state):
         for i in range(size):
             picks[i] = unif_index(state, n)
         return picks
@@ -232,7 +269,7 @@ def _by_alias_table(state: State, p: Floats, size: int) -> Ints:
 
     picks = np.empty(size, np.int64)
     for i in range(size):
-        if state[KIND] == ROUNDING:
+        if uses_rounding(state):
             spot = n * unif_rand(state)
             item = int(spot)
             kept = spot < share[item] + item

@@ -36,6 +36,7 @@ def _is_thread_count(value: str) -> bool:
 _SETTINGS = {
     "collation": _one_of("ICU", "C"),
     "blas": _one_of("openblas", "openblas-avx512", "reference", "installed"),
+    "rng_kind": _one_of("Mersenne-Twister", "L'Ecuyer-CMRG"),
     "sample_kind": _one_of("Rejection", "Rounding"),
     "threads": _Setting("default", _is_thread_count, "'default' or a whole number from 1"),
 }

@@ -11,7 +11,7 @@ Ints: TypeAlias = NDArray[np.integer[Any]]
 Bools: TypeAlias = NDArray[np.bool_]
 #: Numbers that may carry labels, as a dict or a Series does.
 Labelled: TypeAlias = ArrayLike | Mapping[Any, float]
-#: The random stream, laid out like R's ``.Random.seed``: kind code, position, 624 words.
+#: The random stream, laid out like the twister's ``.Random.seed``: kind code, position, 624 words.
 State: TypeAlias = NDArray[np.uint32]
 
 #: For kernels, where ``int`` keeps a narrow or literal type: one type means one compilation.

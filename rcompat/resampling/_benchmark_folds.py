@@ -14,6 +14,6 @@ def draw_task_seeds(folds: int) -> Ints:
 
 def benchmark_folds(n: int, folds: int, repeats: int, seed: int) -> tuple[Ints, Ints]:
     """Each row's fold from 1 (repeats x n), and each fold's task seed (repeats x folds)."""
-    with seeded(seed, "Rejection"):  # the protocol's, whatever the user has set
+    with seeded(seed, "Rejection", kind="Mersenne-Twister"):  # whatever the user has set
         draws = [(sample_positions(n) % folds + 1, draw_task_seeds(folds)) for _ in range(repeats)]
     return np.array([rows for rows, _ in draws]), np.array([seeds for _, seeds in draws])

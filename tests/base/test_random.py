@@ -8,9 +8,14 @@ from tests.parity.support import r_eval
 
 
 @pytest.mark.live
-@pytest.mark.parametrize("kind", ["Rejection", "Rounding"])
-def test_the_stream_crosses_from_r_and_back(kind):
-    state = r_eval("harness$use_seed(8, kind); runif(700); .Random.seed", kind=kind)["values"]
+@pytest.mark.parametrize("kind", ["Mersenne-Twister", "L'Ecuyer-CMRG"])
+@pytest.mark.parametrize("sampler", ["Rejection", "Rounding"])
+def test_the_stream_crosses_from_r_and_back(kind, sampler):
+    code = "suppressWarnings(set.seed(8, kind, NULL, sampler)); runif(700); .Random.seed"
+    state = r_eval(code, kind=kind, sampler=sampler)["values"]
+    with rc.seeded(8, sampler, kind=kind):
+        rc.runif(700)
+        np.testing.assert_array_equal(rc.get_random_seed(), state)
     expected = r_eval("c(sample(50, 5), rnorm(2), runif(3))")["values"]
     with rc.seeded(1):
         rc.set_random_seed(state)
@@ -22,11 +27,44 @@ def test_the_stream_crosses_from_r_and_back(kind):
 
 @pytest.mark.parametrize(
     "state",
-    [[], [10407, 1, 2], [10403, 624], [10403, 999] + [1] * 624, [10403, 624] + [0] * 624, "text"],
+    [
+        [],
+        [10407, 1, 2],
+        [10407, 0, 0, 0, 1, 1, 1],
+        [10407, 1, 1, 1, 1, 1, -1],
+        [10402, 1, 2],
+        [10403, 624],
+        [10403, 999] + [1] * 624,
+        [10403, 624] + [0] * 624,
+        "text",
+    ],
 )
 def test_a_state_that_is_not_rs_is_refused(state):
     with pytest.raises(rc.RCompatError):
         rc.set_random_seed(state)
+
+
+@pytest.mark.live
+def test_lecuyers_seeding_passes_over_terms_beyond_its_modulus():
+    seeds = [-(2**31) + 1, -5, *range(40_000)]  # about one seed in 30,000 meets such a term
+    code = """sapply(seeds, function(s) { set.seed(s, "L'Ecuyer"); sum(.Random.seed[-1] + 0) })"""
+    ours = []
+    for seed in seeds:
+        rc.set_seed(seed, "L'Ecuyer")
+        ours.append(rc.get_random_seed()[1:].sum())
+    np.testing.assert_array_equal(ours, r_eval(code, seeds=np.array(seeds))["values"])
+
+
+@pytest.mark.live
+def test_a_new_generator_is_seeded_by_the_last():
+    code = """harness$use_seed(1); RNGkind("L'Ecuyer-CMRG"); first <- runif(2)
+    set.seed(5); second <- runif(2); RNGkind("default"); c(first, second, runif(2))"""
+    assert rc.RNGkind("L'Ecuyer-CMRG") == ["Mersenne-Twister", "Inversion", "Rejection"]
+    ours = [*rc.runif(2)]
+    rc.set_seed(5)
+    ours += [*rc.runif(2)]
+    assert rc.RNGkind("default")[0] == "L'Ecuyer-CMRG"
+    np.testing.assert_array_equal([*ours, *rc.runif(2)], r_eval(code)["values"])
 
 
 def test_seeded_is_private_and_numpy_is_untouched():
@@ -62,6 +100,19 @@ def test_fits_in_threads_equal_the_serial_ones():
         lambda: rc.set_seed(2**31),
         lambda: rc.set_seed(None),
         lambda: rc.set_seed(1, "R"),
+        lambda: rc.set_seed(1, kind="Wichmann-Hill"),
+        lambda: rc.set_seed(1, normal_kind="Box-Muller"),
+        lambda: rc.nextRNGStream(rc.get_random_seed()),
+        lambda: rc.rgamma(1, 2, rate=2, scale=2),
+        lambda: rc.rbinom(1, 2**31, 0.5),
+        lambda: rc.rpois(1, []),
+        lambda: rc.rexp("3"),
+        lambda: rc.rt(1, "many"),
+        lambda: rc.rnbinom(1, 2),
+        lambda: rc.rmultinom(1, 5, [0, 0]),
+        lambda: rc.rmultinom(1, 5, [1, np.nan]),
+        lambda: rc.rmultinom(2**31 - 1, 5, [1] * 99),
+        lambda: rc.sample_int(5, 5, useHash=True),
         lambda: rc.runif(-1),
         lambda: rc.runif(1e12),
         lambda: rc.sample([], 1, True),
@@ -73,3 +124,14 @@ def test_fits_in_threads_equal_the_serial_ones():
 def test_bad_arguments(call):
     with pytest.raises(rc.ArgumentError):
         call()
+
+
+def test_a_huge_binomial_warns_of_rs_heavy_tails():
+    with pytest.warns(rc.RDefectWarning, match="heavy tails"):
+        rc.rbinom(1, 2e9, 0.5)
+
+
+def test_counts_are_integers_unless_one_is_missing():
+    assert rc.rpois(3, 2).dtype == rc.rbinom(3, 5, 0.5).dtype == np.int64
+    with pytest.warns(rc.RCompatWarning, match="NAs produced"):
+        assert np.isnan(rc.rpois(2, [2, -1])).tolist() == [False, True]

@@ -12,20 +12,26 @@ import rcompat as rc
 from rcompat.base import current_settings, using_settings
 
 ROUNDED = [2, 7, 5, 10, 6, 8, 1, 3, 4, 9]  # R: set.seed(2, sample.kind = "Rounding"); sample(10)
-CHANGED = {"collation": "C", "blas": "reference", "sample_kind": "Rounding", "threads": "3"}
+CHANGED = {
+    "rng_kind": "L'Ecuyer-CMRG",
+    "collation": "C",
+    "blas": "reference",
+    "sample_kind": "Rounding",
+    "threads": "3",
+}
 
 
 def reset():
     rc.set_collation("ICU")
     rc.set_threads(None)
-    rc.set_seed(1, "Rejection")
+    rc.set_seed(1, "Rejection", kind="default")
 
 
 def change():
     rc.set_collation("C")
     rc.set_blas("reference")
     rc.set_threads(3)
-    rc.set_seed(1, sample_kind="Rounding")
+    rc.set_seed(1, sample_kind="Rounding", kind="L'Ecuyer-CMRG")
 
 
 @pytest.fixture(autouse=True)

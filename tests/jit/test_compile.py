@@ -54,7 +54,7 @@ def run_python(code, **environment):
 
 def test_a_kernel_compiles_once(tmp_path):
     code = """import rcompat; from rcompat.base._random import _uniforms
-rcompat.runif(1); print(len(_uniforms.stats.cache_misses))"""
+_uniforms(rcompat.base._random.stream(), 1); print(len(_uniforms.stats.cache_misses))"""
     runs = [run_python(code, NUMBA_CACHE_DIR=str(tmp_path)).stdout for _ in range(2)]
     assert runs == ["1\n", "0\n"]
 

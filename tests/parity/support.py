@@ -39,6 +39,7 @@ class Case:
         seed=1,
         newdata=None,
         sample_kind="Rejection",
+        state=None,
         probes=(),
         fails=False,
         unverified=(),
@@ -57,6 +58,7 @@ class Case:
             seed,
             newdata,
             sample_kind=sample_kind,
+            state=state,
             extra_probes=probes,
         )
 

@@ -31,7 +31,15 @@ vapply(formals(args(original)), function(default) {
 }, "")
 """
 # R asks whether these were given, and so acts otherwise than with their default written out.
-NONE_IF_NOT_GIVEN = {"log": {"base"}, "seq": {"from_", "to"}}
+NONE_IF_NOT_GIVEN = {
+    "step": {"direction"},
+    "stepAIC": {"direction"},
+    "rgamma": {"rate"},
+    "rchisq": {"ncp"},
+    "rbeta": {"ncp"},
+    "log": {"base"},
+    "seq": {"from_", "to"},
+}
 DIFFERENCES = Path(__file__).parents[2] / "docs" / "differences.md"
 
 

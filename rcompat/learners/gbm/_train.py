@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from ...base._distributions import runif
 from ...base._draws import POSITION
 from ...base._errors import ArgumentError, DataError, RDefectWarning, warn
-from ...base._random import runif, seeded, stream
+from ...base._random import seeded, stream
 from ...base._sample import sample_positions
 from ...base._sums import row_sums
 from ...base._types import Floats, Ints
@@ -158,7 +159,8 @@ def cross_validate(
     """The held-out error after each tree, and the held-out predictions where it is least.
 
     Each fold has its own seed. R runs the folds in other processes unless ``n.cores`` is 1, in
-    which case it announces them, and its stream goes on from the last.
+    which case it announces them, and its stream goes on from the last. Those other processes have
+    the default generator, whatever this one has.
     """
     n, sizes = len(folds), np.bincount(folds)
     if weights is not None and np.ptp(weights) > 0:
@@ -180,7 +182,7 @@ def cross_validate(
         part = Training(
             coding.encode(moved), data.y[order], data.offset[order], unmoved_weights, data.classes
         )
-        with seeded(int(seed)):
+        with seeded(int(seed), kind=None if in_this_stream else "default"):
             model = train(coding, part, int(n - sizes[fold]), settings, verbose=False)
             reached = stream()
         if in_this_stream:

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ...base._random import runif
+from ...base._distributions import runif
 from ...base._types import Floats, Ints
 from ._calibration import e1071_totals, sigmoid_path
 from ._machine import (

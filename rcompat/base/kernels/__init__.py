@@ -1,0 +1,1 @@
+"""Variates of the distributions, one at a time."""
