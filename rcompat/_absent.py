@@ -46,7 +46,6 @@ _INSTEAD = {
     "unique duplicated": "pandas.unique and Series.duplicated",
     "setdiff intersect union match": "Series.isin or Index.get_indexer, which keep the order",
     "paste paste0 sprintf cat": "an f-string or str.join",
-    "expand_grid": "itertools.product, in which the last factor varies fastest, not the first",
     "sqrt floor ceiling": "numpy.sqrt, numpy.floor or numpy.ceil, which give R's bits",
     "rowSums rowMeans": "rcompat.colSums(x.T) or rcompat.colMeans(x.T), which give R's bits",
     "median quantile": "numpy.median or numpy.quantile, whose default is R's type 7",

@@ -10,9 +10,9 @@ import pandas as pd
 from ..base._arguments import match_option, positions, whole_number
 from ..base._errors import ArgumentError, ReadError, warn
 from ..base._labels import label
+from ..formula._names import make_names
 from ._column_types import CLASSES
 from ._fields import Fields
-from ._names import make_names
 
 #: R looks at this many lines to count the columns.
 _LINES_THAT_COUNT = 5

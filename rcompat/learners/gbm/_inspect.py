@@ -13,7 +13,7 @@ from ...base._call import r_function
 from ...base._errors import ArgumentError, FitError
 from ...base._sums import r_cumsum
 from ...base._types import Floats
-from ._loess import smooth_series
+from ...linear._loess import loess_fitted
 from ._model import GBMModel, best_round, checked_model
 
 if TYPE_CHECKING:
@@ -85,7 +85,9 @@ def _smoothed_improvements(model: GBMModel) -> Floats:
         raise FitError("there is no out-of-bag estimate when bag_fraction is 1")
     if model.n_trees < 3 or not np.isfinite(model.oobag_improve).all():
         raise FitError("the out-of-bag estimate needs three or more trees with finite improvements")
-    return smooth_series(model.oobag_improve, parameters=min(max(4, model.n_trees / 10), 50))
+    parameters = min(max(4, model.n_trees / 10), 50)  # R's loess turns these into a span
+    rounds = np.arange(1.0, model.n_trees + 1)
+    return loess_fitted(rounds, model.oobag_improve, span=1.2 * 3 / parameters)
 
 
 @r_function("gbm::relative.influence")

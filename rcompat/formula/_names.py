@@ -1,9 +1,9 @@
-"""R's ``make.names``, for the header of a table."""
+"""R's ``make.names``."""
 
 import unicodedata
 from collections.abc import Sequence
 
-from ..formula import is_syntactic
+from ._syntax import is_syntactic
 
 _LETTER_LIKE = {"Lu", "Ll", "Lt", "Lm", "Lo", "Nl", "Nd", "Mc"}
 # The combining classes of vowel signs and points, which the C library counts as letters.

@@ -1,0 +1,166 @@
+"""Rows to fit to: as the user gave them, and after sampling and preprocessing."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ...base._columns import Column, Factor, Levels, as_column, as_factor
+from ...base._errors import DataError
+from ...base._table import Matrix, Table, as_table, is_table, numeric_matrix
+from ...base._types import Floats, Ints
+from ...declarations import public
+from ..splits import down_sampled_rows, up_sampled_rows
+
+OUTCOME = ".outcome"
+_SAMPLERS = {"up": up_sampled_rows, "down": down_sampled_rows}
+
+#: Predictors that are all numbers are a Matrix, whose rows cost far less to take.
+Predictors = Matrix | pd.DataFrame
+
+
+@dataclass(frozen=True, eq=False)
+class Cases:
+    """The fits that share one of these share its conversions and model matrices."""
+
+    x: Predictors
+    y: Column
+    weights: Floats | None = None
+
+    def __len__(self) -> int:
+        return len(self.y)
+
+    @property
+    def levels(self) -> Levels | None:
+        return self.y.levels if isinstance(self.y, Factor) else None
+
+    @cached_property
+    def table(self) -> Table:
+        return table_of(self.x)
+
+    @cached_property
+    def with_outcome(self) -> Table:
+        """The data of the formula ``.outcome ~ .``."""
+        table, y = self.table, self.y
+        width = len(table.names)
+        return Table(
+            (*table.names, OUTCOME), table.index, lambda at: table.given(at) if at < width else y
+        )
+
+    def take(self, rows: Ints) -> Cases:
+        weights = None if self.weights is None else self.weights[rows]
+        return Cases(rows_of(self.x, rows), self.y[rows], weights)
+
+    def y_series(self) -> pd.Series:
+        return series_of(self.y, self.table.index)
+
+
+def series_of(column: Column, index: pd.Index | None) -> pd.Series:
+    return column.series(index) if isinstance(column, Factor) else pd.Series(column, index)
+
+
+def as_predictors(x: Any, name: str) -> Predictors:
+    if isinstance(x, Matrix):
+        return x
+    if not is_table(x):
+        raise DataError(f"'{name}' needs column names; give a data frame")
+    frame = x if isinstance(x, pd.DataFrame) else as_table(x, name).to_frame()
+    if all(isinstance(dtype, np.dtype) and dtype.kind in "fiu" for dtype in frame.dtypes):
+        return numeric_matrix(frame, name)
+    return frame.rename(columns=str)
+
+
+def names_of(x: Predictors) -> tuple[str, ...]:
+    return x.names or () if isinstance(x, Matrix) else tuple(x.columns)
+
+
+def rows_of(x: Predictors, rows: Ints) -> Predictors:
+    if isinstance(x, Matrix):
+        return Matrix(x.values[rows], x.names, None if x.index is None else x.index.take(rows))
+    return x.take(rows)
+
+
+def with_index(x: Predictors, index: pd.Index) -> Predictors:
+    return replace(x, index=index) if isinstance(x, Matrix) else x.set_axis(index)
+
+
+def is_complete(x: Predictors) -> bool:
+    """Whether these are all finite numbers."""
+    return isinstance(x, Matrix) and bool(np.isfinite(x.values).all())
+
+
+def frame_of(x: Predictors) -> pd.DataFrame:
+    """A copy for users."""
+    if isinstance(x, Matrix):
+        return pd.DataFrame(x.values, x.index, list(names_of(x)), copy=True)
+    return x.copy()
+
+
+def table_of(x: Predictors) -> Table:
+    if not isinstance(x, Matrix):
+        return as_table(x)
+    index = pd.RangeIndex(len(x.values)) if x.index is None else x.index
+    table = Table(names_of(x), index, lambda at: x.values[:, at])
+    table.memo["matrix"] = x
+    return table
+
+
+def as_response(y: Any, name: str) -> Column:
+    column = as_column(y, name)
+    if not isinstance(column, Factor):
+        return column
+    if column.levels.kind == "logical":
+        raise DataError(f"'{name}' must be a factor or numeric, but is logical; use factor()")
+    return as_factor(column, name)
+
+
+@dataclass(frozen=True)
+class Preparation:
+    """What happens to training rows before a fit. Only ``sampling`` draws from the stream."""
+
+    methods: Any
+    options: Mapping[str, Any]
+    sampling: Mapping[str, Any] | None = None
+
+    def __call__(self, cases: Cases) -> tuple[Cases, Any]:
+        """The rows to fit to, and the ``preProcess`` object, if any, for new rows."""
+        transformation = None
+        if self.sampling and self.sampling["first"]:
+            cases = _sampled(cases, self.sampling["func"])
+        if self.methods is not None:
+            options = {name: value for name, value in self.options.items() if name != "ICAcomp"}
+            transformation = public("preProcess")(
+                cases.x, method=self.methods, outcome=cases.y, **options
+            )
+            cases = Cases(transformed(transformation, cases.x), cases.y, cases.weights)
+        if self.sampling and not self.sampling["first"]:
+            cases = _sampled(cases, self.sampling["func"])
+        return cases, transformation
+
+
+def transformed(transformation: Any, x: Predictors) -> Predictors:
+    if transformation is None:
+        return x
+    if isinstance(x, Matrix):
+        return transformation.apply(x)
+    return as_predictors(transformation.predict(x), "x")
+
+
+def _sampled(cases: Cases, sampler: Any) -> Cases:
+    """As in caret, the weights stay as they are, so a method that uses them fails."""
+    if isinstance(sampler, str):
+        assert isinstance(cases.y, Factor)
+        rows = _SAMPLERS[sampler](cases.y)
+        x, y = rows_of(cases.x, rows), cases.y[rows]
+    else:
+        drawn = sampler(frame_of(cases.x), cases.y_series())
+        if not isinstance(drawn, Mapping) or not {"x", "y"} <= set(drawn):
+            raise TypeError("a 'sampling' function must return a dict with 'x' and 'y'")
+        assert cases.levels is not None
+        x, y = as_predictors(drawn["x"], "x"), as_factor(drawn["y"], "y").recode(cases.levels, "y")
+    return Cases(with_index(x, pd.RangeIndex(len(y))), y, cases.weights)
