@@ -16,22 +16,24 @@ from rcompat.declarations import BINARY, MULTICLASS, REGRESSION
 
 _RESPONSES = {BINARY: "low", MULTICLASS: "race", REGRESSION: "bwt"}
 _NUMBERS = ["age", "lwt", "ptl"]
+_REQUIRED = {"nnet": {"size": 2}}
 _FIRST = ("randomForest", "rpart", "nnet", "svm", "glm", "bagging", "lda", "lvq")
 
 
 def _births() -> pd.DataFrame:
-    return rc.datasets.load("birthwt").astype(dict.fromkeys(["low", "race", "ftv"], "category"))
+    return rc.datasets.load("birthwt").astype(dict.fromkeys(["low", "race", "smoke"], "category"))
 
 
 def _fit_and_predict(name: str) -> None:
-    learner = next(x for x in declarations.learners() if x.name == name)
+    learner = declarations.learner_named(name)
     births = _births()
     for kind in learner.responses:
         response = births[_RESPONSES[kind]]
-        arguments = learner.arguments(kind) | {"size": 2} * (name == "nnet")
+        levels = [] if kind == REGRESSION else list(response.cat.categories)
+        arguments = learner.arguments(kind) | _REQUIRED.get(name, {})
         if learner.takes_formula:
-            new = births
-            model = learner.fit(f"{response.name} ~ age + lwt + ptl + ftv", births, **arguments)
+            new = births.astype({"low": int}) if learner.needs_numbers else births
+            model = learner.fit(f"{response.name} ~ age + lwt + ptl + smoke", new, **arguments)
         else:
             new = births[_NUMBERS]
             model = learner.fit(new, response, **arguments)
@@ -39,7 +41,7 @@ def _fit_and_predict(name: str) -> None:
         if kind == REGRESSION:
             learner.numbers(model, new)
         else:
-            learner.labels(model, new, list(response.cat.categories))
+            learner.labels(model, new, levels)
 
 
 def _prepare_data() -> None:

@@ -32,8 +32,8 @@ def build(folder: Path, level: str) -> None:
             for name, run in runs.items():
                 try:
                     run.get(max(deadline - time.monotonic(), 0))
-                except multiprocessing.TimeoutError:
-                    print(f"rcompat: no time was left to compile {name}", file=sys.stderr)
+                except Exception as error:  # a timeout too; the package works without them
+                    print(f"rcompat: left out the kernels of {name}: {error!r}", file=sys.stderr)
         (folder / level).mkdir(parents=True)
         for compiled in Path(cache).rglob("*.kernel"):
             shutil.copy(compiled, folder / level)
