@@ -140,7 +140,7 @@ def check_columns(design: DesignSpec, count: int, names: Sequence[str] | None = 
     """Give ``names`` where R keeps no contrasts: other than the usual ones show only in those."""
     ours = design.names
     require(len(ours) == count, f"the formula makes {len(ours)} columns, but the model has {count}")
-    terms, factors = design.terms, design.contrasts or {}
+    terms, factors = design.terms, set(design.contrasts or ()) - set(design.frame.unlabelled)
     for our_name, saved_name, term in zip(ours, names or (), design.assign.tolist()):
         is_coded = all(terms.names[variable] in factors for variable in terms.members[term - 1])
         if is_coded and not bare_name(saved_name).startswith(bare_name(our_name)):

@@ -3,7 +3,6 @@
 import functools
 import pickle
 import warnings
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -12,7 +11,10 @@ import pytest
 import rcompat as rc
 from rcompat.conversion import to_r
 from rcompat.conversion._language import code_of
-from tests.rds.support import SAVED, answers_in, assert_answers_as_r, run_r_script
+from tests.rds.both_ways import ask_r, assert_predicts_as_r, assert_prints_as_r, predictions, quiet
+from tests.rds.support import SAVED, answers_in, assert_answers_as_r
+
+PACKAGES = "MASS class e1071 gbm ipred kernlab nnet randomForest rpart splines".split()
 
 
 @functools.cache
@@ -108,6 +110,33 @@ CASES = {
         "bagging(three ~ a + f + o, d, nbagg = 10, coob = TRUE)",
     ),
     "bagging_numbers": ('bagging("y ~ a + f", d, nbagg=10)', "bagging(y ~ a + f, d, nbagg = 10)"),
+    "gbm_folds": (
+        'gbm("y ~ a + f + o", "gaussian", gaps, n_trees=9, cv_folds=4, n_cores=1)',
+        'gbm(y ~ a + f + o, "gaussian", gaps, n.trees = 9, cv.folds = 4, n.cores = 1)',
+    ),
+    "gbm_offset": (
+        'gbm("log(y) ~ a * b + offset(k / 9)", "gaussian", d, "k", n_trees=9)',
+        'gbm(log(y) ~ a * b + offset(k / 9), "gaussian", d, k, n.trees = 9)',
+    ),
+    "gbm_xy": (
+        'gbm_fit(x, d.three, distribution="multinomial", n_trees=9, verbose=False)',
+        'gbm.fit(`colnames<-`(x, c("X1", "X2")), d$three, distribution = "multinomial",'
+        " n.trees = 9, verbose = FALSE)",
+    ),
+    "ksvm_numbered": (
+        'ksvm("k ~ a + o + f + a:f", gaps, type="C-svc")',
+        'ksvm(k ~ a + o + f + a:f, gaps, type = "C-svc")',
+    ),
+    "ksvm_xy": ("ksvm(x, d.two, C=2)", "ksvm(x, d$two, C = 2)"),
+    "som": (
+        'SOM(x, somgrid(3, 2, "hexagonal"), 50, winner="first")',
+        'SOM(x, somgrid(3, 2, "hexagonal"), 50)',
+    ),
+    "tune": (
+        'tune(svm, "two ~ a + b", data=d, ranges={"cost": [1, 4], "kernel": ["radial", "linear"]})',
+        "tune(svm, two ~ a + b, data = d,"
+        ' ranges = list(cost = c(1, 4), kernel = c("radial", "linear")))',
+    ),
 }
 
 
@@ -122,21 +151,27 @@ def fitted(case):
         return eval(CASES[case][0], {}, Names(tables()))
 
 
-def predicted(fit, case):
-    rows = tables()["x" if case.endswith(("xy", "one", "lvq")) else "new"]
-    with rc.seeded(2), warnings.catch_warnings(action="ignore", category=rc.RCompatWarning):
-        found = rc.predict(fit, rows)
-    return np.asarray(getattr(found, "posterior", found))
+def new_rows(case):
+    return tables()["x" if case.endswith(("xy", "one", "lvq")) else "new"]
 
 
 @pytest.mark.live
 def test_r_takes_them_for_its_own(tmp_path):
-    rc.saveRDS(tables(), tmp_path / "data.rds")
-    rc.saveRDS({case: code for case, (_, code) in CASES.items()}, tmp_path / "cases.rds")
+    cases = {
+        case: (code, tables() | {"new": new_rows(case)}, fitted(case))
+        for case, (_, code) in CASES.items()
+    }
+    results = ask_r(tmp_path, PACKAGES, cases)
+    found = {case: it.get("refusal") or it.differences for case, it in results.items()}
+    assert not any(found.values()), "\n".join(f"{case}: {x}" for case, x in found.items() if x)
     for case in CASES:
-        rc.saveRDS(fitted(case), tmp_path / f"{case}.rds")
-    found = run_r_script(Path(__file__).with_name("check_written_models.R"), tmp_path)
-    assert found == [f"checked {len(CASES)} "], "\n".join(found)
+        print(case)  # shown if it fails
+        with quiet(1):
+            loaded = rc.readRDS(tmp_path / f"{case}.own.rds")
+        assert type(loaded) is type(fitted(case))
+        assert_prints_as_r(loaded, results[case])
+        if hasattr(loaded, "predict"):
+            assert_predicts_as_r(loaded, new_rows(case), results[case])
 
 
 @pytest.mark.parametrize("case", CASES)
@@ -144,7 +179,10 @@ def test_what_is_written_is_read_back(case, tmp_path):
     rc.saveRDS(pickle.loads(pickle.dumps(fitted(case))), tmp_path / "fit.rds")
     back = rc.readRDS(tmp_path / "fit.rds")
     assert type(back) is type(fitted(case))
-    np.testing.assert_array_equal(predicted(back, case), predicted(fitted(case), case))
+    if hasattr(back, "predict"):
+        np.testing.assert_equal(*(predictions(fit, new_rows(case)) for fit in (back, fitted(case))))
+    else:
+        assert str(back) == str(fitted(case))
 
 
 @pytest.mark.parametrize("case", answers_in(SAVED / "4.5"))

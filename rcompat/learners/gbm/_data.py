@@ -12,7 +12,7 @@ from ...base._storage import record
 from ...base._sums import r_sum
 from ...base._table import as_table, is_table, numeric_matrix
 from ...base._types import Floats, Ints
-from ...formula import Block, Frame, FrameSpec, Terms, Value
+from ...formula import Block, FrameSpec, Terms, Value
 
 _MOST_LEVELS = 1024
 _DECILES = np.arange(11) / 10
@@ -118,9 +118,9 @@ def variables_of(x: Any, name: str) -> tuple[list[Value], tuple[str, ...], pd.In
     return list(matrix.values.T), matrix.names or names, matrix.index
 
 
-def predictor_spec(frame: Frame) -> tuple[FrameSpec, tuple[str, ...]]:
+def predictor_spec(whole: FrameSpec) -> tuple[FrameSpec, tuple[str, ...]]:
     """A spec that evaluates the terms' variables without checks, and their labels."""
-    terms = frame.terms
+    terms = whole.terms
     used = list(dict.fromkeys(variable for term in terms.members for variable in term))
     if not used:
         raise FormulaError("the formula has no predictors")
@@ -129,7 +129,7 @@ def predictor_spec(frame: Frame) -> tuple[FrameSpec, tuple[str, ...]]:
     codes = tuple(terms.variables[variable] for variable in used)
     unchecked = Terms(" - ".join(["~ 1", *codes]), codes, False, True, members=())
     labels = tuple(terms.variable_labels[variable] for variable in used)
-    return FrameSpec(unchecked, {}, constants=frame.spec.constants), labels
+    return FrameSpec(unchecked, {}, constants=whole.constants), labels
 
 
 def learn_coding(

@@ -11,7 +11,7 @@ def _mean_response(model: Any, newdata: Any) -> Any:
 
 GBM = Learner(
     name="gbm",
-    result=ResultClass("GBMModel", __package__, ("gbm",)),
+    result=ResultClass("GBMModel", __package__, ("gbm",), reader="read_gbm", writer="write_gbm"),
     responses=(BINARY, REGRESSION),
     takes_missing=True,
     takes_weights=True,

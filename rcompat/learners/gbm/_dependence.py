@@ -9,9 +9,8 @@ from ...base._arguments import check_size, match_option, whole_number
 from ...base._columns import Levels
 from ...base._errors import ArgumentError, DataError, warn
 from ...base._types import Floats
-from ._model import GBMModel, softmax
+from ._model import GBMModel, on_response_scale, softmax
 from .kernels._dependence import add_dependence
-from .kernels._losses import probabilities
 
 
 def dependence(
@@ -77,7 +76,7 @@ def _points(kind: Levels | Floats, count: int, name: str) -> Floats:
 def _as_response(effects: Floats, loss: str) -> Floats:
     if loss == "multinomial":
         return softmax(effects)
-    if loss == "bernoulli":
-        return probabilities(effects)
-    warn("type 'response' applies to bernoulli and multinomial only; these are the scores")
+    if loss in ("bernoulli", "pairwise", "poisson"):
+        return on_response_scale(effects, loss)
+    warn(f"type 'response' does not apply to the {loss} loss; these are the scores")
     return effects

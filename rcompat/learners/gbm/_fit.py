@@ -93,7 +93,7 @@ def gbm(
             "as in R, the second argument is 'distribution'; give the data as data="
         )
     frame = build_frame(formula, data, weights=weights, na_action="na.pass")
-    spec, names = predictor_spec(frame)
+    spec, names = predictor_spec(frame.spec)
     variables = [frame.columns[name] for name in spec.terms.names]
     loss = _guessed_loss(frame.response) if distribution is None else _loss(distribution)
     if loss == "multinomial":
@@ -262,6 +262,7 @@ def gbm_more(
     model = checked_model(object)
     if model.classes is not None:
         raise ArgumentError("as in R, a multinomial model cannot be extended; fit it again")
+    _loss(model._loss)  # a model from R may have one that is not built
     n_new_trees = whole_number(n_new_trees, "n_new_trees", minimum=1, truncate=True)
     verbose = model.verbose if verbose is None else flag(verbose, "verbose")
     if offset is not None or (model._data is not None and not (data is None and weights is None)):

@@ -31,7 +31,21 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 _DECILE_NAMES = [f"{percent}%" for percent in range(0, 101, 10)]
-_LOGIT_PER_SCORE = {"bernoulli": 1, "adaboost": 2}
+_LOGIT_PER_SCORE = {"bernoulli": 1, "pairwise": 1, "adaboost": 2}
+#: All of R's losses, since a saved model may have any, and what each one's error is called.
+ERROR_NAMES = {
+    "gaussian": "Squared error loss",
+    "bernoulli": "Bernoulli deviance",
+    "adaboost": "AdaBoost exponential bound",
+    "multinomial": "Multinomial deviance",
+    "poisson": "Poisson deviance",
+    "coxph": "Cox partial deviance",
+    "laplace": "Absolute loss",
+    "quantile": "Quantile loss",
+    "tdist": "t-distribution deviance",
+    "huberized": "Hinged loss",
+    "pairwise": "Ranking loss",
+}
 _DEFAULT_BARS = 10
 
 
@@ -76,6 +90,8 @@ class GBMModel(Model):
     # Under the multinomial loss, scores have a row for each class and are in this order of rows.
     _classes: Levels | None = None
     _row_order: Ints | None = None
+    # The other elements of R's ``distribution``, such as a quantile's alpha.
+    _loss_options: dict[str, Any] | None = None
 
     @property
     def num_classes(self) -> int:
@@ -89,8 +105,9 @@ class GBMModel(Model):
 
     @property
     def distribution(self) -> SimpleNamespace:
-        """Has the loss's ``name``."""
-        return SimpleNamespace(name=self._loss)
+        """Has the loss's ``name``, and any settings of it."""
+        options = {name.replace(".", "_"): x for name, x in (self._loss_options or {}).items()}
+        return SimpleNamespace(name=self._loss, **options)
 
     @property
     def n_trees(self) -> int:
@@ -117,11 +134,12 @@ class GBMModel(Model):
     @cached_property
     def cv_fitted(self) -> Floats | pd.Series | None:
         """The training rows' held-out scores at the best number of trees."""
-        if self._cv_scores is None or self._index is None:
+        if self._cv_scores is None:
             return None
         if self._classes is not None:
             return self._cv_scores.T.copy()
-        return _per_row(self._cv_scores.copy(), self._index[: self.nTrain])
+        index = None if self._index is None else self._index[: self.nTrain]
+        return _per_row(self._cv_scores.copy(), index)
 
     @property
     def train_error(self) -> Floats:
@@ -184,7 +202,7 @@ class GBMModel(Model):
     def __str__(self) -> str:
         # R's gbm.fit keeps no call.
         lines = [] if self.call is None or self.call.function == "gbm_fit" else [str(self.call)]
-        lines.append(f"A gradient boosted model with {self._loss} loss function.")
+        lines.append(f"A gradient boosted model with {self._loss_text()} loss function.")
         lines.append(f"{self.n_trees} iterations were performed.")
         if self.cv_error is not None:
             best = best_round(self.cv_error, "cross-validation")
@@ -241,8 +259,8 @@ class GBMModel(Model):
                 warn("these are the trees of that round alone; R adds up others by mistake")
             return (np.array(list(map(softmax, scores))) if type == "response" else scores).T
         scores = scores[:, 0]
-        if type == "response" and self._loss in _LOGIT_PER_SCORE:
-            scores = probabilities(_LOGIT_PER_SCORE[self._loss] * scores)
+        if type == "response":
+            scores = on_response_scale(scores, self._loss)
         if len(counts) == 1:
             return _per_row(scores[0], index)
         return pd.DataFrame(scores.T, index, list(map(str, counts)))
@@ -352,6 +370,13 @@ class GBMModel(Model):
             return grid
         return plot_dependence(grid, count, layout, ax)
 
+    def _loss_text(self) -> str:
+        if self._loss != "pairwise":
+            return self._loss
+        options = self._loss_options or {}
+        rank = f", max.rank={options['max.rank']:.0f}" if options.get("max.rank", 0) > 0 else ""
+        return f"pairwise (metric={options.get('metric')}{rank})"
+
     def _best_count(self) -> int:
         if self.train_fraction < 1:
             return best_round(self.valid_error, "test")
@@ -388,6 +413,12 @@ class GBMModel(Model):
 
     def _influence(self, n_trees: int) -> Floats:
         return self._trees.gains_by_variable(n_trees * self.num_classes, len(self.var_names))
+
+
+def on_response_scale(scores: Floats, loss: str) -> Floats:
+    if loss in _LOGIT_PER_SCORE:
+        return probabilities(_LOGIT_PER_SCORE[loss] * scores)
+    return _maths.exp(scores) if loss == "poisson" else scores
 
 
 def softmax(scores: Floats) -> Floats:

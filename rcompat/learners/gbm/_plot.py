@@ -6,14 +6,7 @@ from matplotlib.axes import Axes
 
 from ...base._types import Floats
 from ...graphics._style import Style, axes_for
-from ._model import GBMModel
-
-_ERROR_NAMES = {
-    "gaussian": "Squared error loss",
-    "bernoulli": "Bernoulli deviance",
-    "adaboost": "AdaBoost exponential bound",
-    "multinomial": "Multinomial deviance",
-}
+from ._model import ERROR_NAMES, GBMModel
 
 
 def plot_influence(influence: pd.Series, style: Style, ax: Axes | None) -> None:
@@ -31,12 +24,12 @@ def plot_errors(model: GBMModel, best: int, with_cv: bool, ax: Axes | None) -> A
         _curve(ax, model.valid_error, "red", "test")
     if with_cv and model.cv_error is not None:
         _curve(ax, model.cv_error, "green", "cross-validation")
-    _finish(ax, best, _ERROR_NAMES[model._loss])
+    _finish(ax, best, ERROR_NAMES[model._loss])
     return ax
 
 
 def plot_improvements(model: GBMModel, best: int, smoothed: Floats, overlaid: Axes | None) -> None:
-    error_name = _ERROR_NAMES[model._loss]
+    error_name = ERROR_NAMES[model._loss]
     if overlaid is not None:
         twin = overlaid.twinx()
         _curve(twin, smoothed.cumsum(), "blue", "out of bag")

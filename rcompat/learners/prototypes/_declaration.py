@@ -43,7 +43,9 @@ KNN = Learner(
 )
 KNN3 = Learner(
     name="knn3",
-    result=ResultClass("Knn3", __package__, ("knn3",)),
+    result=ResultClass(
+        "Knn3", __package__, ("knn3",), reader="read_knn3", writer="write_neighbours"
+    ),
     responses=CLASSES,
     needs_scaling=True,
     predict_labels=predicting(type="class"),
@@ -51,7 +53,9 @@ KNN3 = Learner(
 )
 KNNREG = Learner(
     name="knnreg",
-    result=ResultClass("Knnreg", __package__, ("knnreg",)),
+    result=ResultClass(
+        "Knnreg", __package__, ("knnreg",), reader="read_knnreg", writer="write_neighbours"
+    ),
     responses=(REGRESSION,),
     needs_scaling=True,
     predict_numbers=predicting(),
@@ -61,6 +65,9 @@ FAMILY = Family(
     "prototypes",
     __package__,
     learners=(LVQ, KNN, KNN3, KNNREG),
-    other_results=(ResultClass("SOMModel", __package__, ("SOM",)),),
+    other_results=(
+        ResultClass("SOMModel", __package__, ("SOM",), reader="read_map", writer="write_map"),
+        ResultClass("SOMGrid", __package__, ("somgrid",), reader="read_grid", writer="write_grid"),
+    ),
     helpers=("somgrid",),
 )

@@ -15,7 +15,15 @@ SVM = Learner(
 )
 KSVM = Learner(
     name="ksvm",
-    result=ResultClass("KsvmModel", __package__, ("ksvm",), is_s4=True),
+    result=ResultClass(
+        "KsvmModel",
+        __package__,
+        ("ksvm",),
+        is_s4=True,
+        reader="read_ksvm",
+        writer="write_ksvm",
+        r_form="_r_form_ksvm",
+    ),
     responses=ANY_RESPONSE,
     for_probabilities={"prob_model": True},
     predict_labels=predicting(),

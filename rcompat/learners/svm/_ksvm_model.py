@@ -83,6 +83,8 @@ class KsvmModel(MachineModel):
     _y_scale: SvmScaling | None
     _fitted: FittedRows | None
     prob_model: list[Any] = field(default_factory=lambda: [None])
+    # R saves the error, but not the decision values that it comes from.
+    _saved_error: float | None = None
 
     @property
     def nSV(self) -> int:
@@ -150,21 +152,22 @@ class KsvmModel(MachineModel):
     @property
     def fitted(self) -> pd.Series | None:
         """As in R, a regression's fitted values, and its ``error``, are in scaled units."""
-        known = self._decided()
-        if known and self._y_scale is not None:
+        if (outcomes := self._fitted_outcomes()) is None:
+            return None
+        if self._y_scale is not None:
             warn(
                 "as in R, ksvm's fitted values are in scaled units; "
                 "predict(fit, data) gives them in the response's own",
                 RDefectWarning,
             )
-        return known and self._predicted(known.decisions, known.rows, None)
+        return self._labelled(outcomes, self._rows)
 
     @property
     def error(self) -> float | None:
         """The error rate, or the mean squared error, on the training rows."""
         known = self._decided()
         if known is None or known.decisions is None:
-            return None
+            return known and self._saved_error
         if self._levels is None:
             return r_sum((known.decisions[:, 0] - self._response) ** 2) / len(self._response)
         return float(1 - np.mean(self._winners(known.decisions) == self._response))
@@ -206,7 +209,7 @@ class KsvmModel(MachineModel):
         points, rows = self._columns.points(newdata, "na.omit", all_columns=False)
         decisions = self._machine().decide(points)
         if self._levels is None or type == "response":
-            return self._predicted(decisions, rows, self._y_scale)
+            return self._labelled(unscaled(self._outcomes(decisions), self._y_scale), rows)
         if type == "probabilities":
             names = [self._levels.labels[code] for code in self._classes]
             return rows.table(self._shares(decisions), names, pad=False)
@@ -217,6 +220,8 @@ class KsvmModel(MachineModel):
 
     @cached_property
     def _classes(self) -> Any:
+        if self._levels is not None and len(self._levels) == len(self._starts) - 1:
+            return np.arange(len(self._levels))  # a slimmed model has no response
         return np.unique(self._response)
 
     def _machine(self) -> Machine:
@@ -239,12 +244,21 @@ class KsvmModel(MachineModel):
     def _winners(self, decisions: Floats) -> Ints:
         return self._classes[votes_of(decisions, self.nclass).argmax(axis=1)]
 
-    def _predicted(self, decisions: Any, rows: Rows, scaling: SvmScaling | None) -> pd.Series:
+    def _outcomes(self, decisions: Floats) -> Any:
+        """The classes' codes, or numbers in scaled units."""
+        return decisions[:, 0] if self._levels is None else self._winners(decisions)
+
+    def _fitted_outcomes(self) -> Any:
+        if (known := self._decided()) is None:
+            return None
+        return known.outcomes if known.decisions is None else self._outcomes(known.decisions)
+
+    def _labelled(self, outcomes: Any, rows: Rows) -> pd.Series:
         if self._levels is None:
-            return rows.series(unscaled(decisions[:, 0], scaling), pad=False)
+            return rows.series(outcomes, pad=False)
         if self._numbered_classes:
-            return rows.series(self.lev[self._winners(decisions)], pad=False)
-        return rows.factor(self._winners(decisions), self._levels, pad=False)
+            return rows.series(self.lev[outcomes], pad=False)
+        return rows.factor(outcomes, self._levels, pad=False)
 
     def _by_pair(self, describe: Callable[[Ints, Floats], Any]) -> Any:
         """Describe each pair from the places and weights of its own vectors, in row order."""

@@ -1,7 +1,5 @@
 """Saved ``svm`` objects."""
 
-from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -18,12 +16,11 @@ from ...conversion._r_terms import (
     terms_object,
     xlevels_object,
 )
-from ...conversion._specs import SavedTerms, bare_name, check_columns
 from ...conversion._to_r import labelled, named_list, to_r
+from ...conversion._unsaved_levels import design_by_columns
 from ...conversion._values import fitted_rows
-from ...formula import DesignSpec, all_rows
+from ...formula import all_rows
 from ...robject import (
-    NO_FIELDS,
     NULL,
     Fields,
     RObject,
@@ -133,54 +130,15 @@ def _vectors(model: Fields, count: int) -> Points:
 
 def _columns(model: Fields, width: int) -> Columns:
     names = model["SV"].dimnames(1)
-    design = _design(model, width, names or ()) if "terms" in model else None
+    design = None
+    if "terms" in model:  # older versions of e1071 save no levels
+        design = design_by_columns(model, names or (), width, names_are_exact=False)
     names = names if design is None else design.names
     if "x.scale" not in model:
         return Columns(design, names, np.zeros(width, bool), np.empty(0), np.empty(0))
     scaled, scaling = model.numbers("scaled", width) != 0, model.part("x.scale")
     constants = (scaling.numbers(key, scaled.sum()) for key in ("scaled:center", "scaled:scale"))
     return Columns(design, names, scaled, *constants)
-
-
-def _design(model: Fields, width: int, names: Sequence[str]) -> DesignSpec:
-    saved = SavedTerms(model)
-    if "xlevels" in model or not saved.factors:
-        frame = saved.frame_spec(saved.levels_in(model.part("xlevels")))
-    else:
-        frame = saved.frame_spec(_guessed_levels(saved, names))
-        frame = replace(frame, unlabelled=tuple(saved.factors))
-    design = saved.design_spec(frame, NO_FIELDS, intercept_column=False)
-    check_columns(design, width, () if frame.unlabelled else names)
-    return design
-
-
-def _guessed_levels(saved: SavedTerms, names: Sequence[str]) -> dict[str, Sequence[str]]:
-    """Older versions of e1071 save no levels, but the columns' names show how many there were."""
-    terms, factors = saved.terms, saved.factors
-    blocks = saved.frame_spec({}).blocks
-    main = [terms.names[term[0]] for term in terms.members if len(term) == 1]
-    if hidden := [name for name in terms.used_names if name in factors and name not in main]:
-        raise ReadError(f"this version of e1071 did not save the levels of {hidden[0]}")
-    found: dict[str, Sequence[str]] = dict.fromkeys(factors, ("1", "2"))
-    # Without an intercept, the first factor has a column for its first level too.
-    position, is_first = 0, True
-    for name, following in zip(main, [*main[1:], ""]):
-        if name not in factors:
-            is_logical = saved.classes[name] == "logical"
-            position += len(blocks.get(name, ".")) + (is_logical and is_first)
-            is_first &= not is_logical
-            continue
-        own, other = bare_name(name), bare_name(following)
-        ends = []
-        for column in names[position:]:
-            bare = bare_name(column)
-            if not bare.startswith(own) or (len(other) > len(own) and bare.startswith(other)):
-                break
-            ends.append(column[len(name) :])
-        position += len(ends)
-        found[name] = [*[""] * (not is_first), *ends]
-        is_first = False
-    return found
 
 
 def write_svm(fit: SvmModel) -> RObject:
