@@ -34,7 +34,6 @@ code_of_document <- function(lines) {
     }
     at <- end + 1L
   }
-  now$header <- lines
   code
 }
 
@@ -61,14 +60,14 @@ chunk_options <- function(opening, text) {
 run_document <- function() {
   if (is.null(now$tasks)) stop("R cannot parse the code in '", now$script, "'", call. = FALSE)
   for (line in now$foreign_chunks) {
-    site <- list2env(list(file = now$script, line = line, code = now$header[line]))
+    site <- list2env(list(file = now$script, line = line, code = now$text[line]))
     guarded(note_unchecked(site, "a chunk", "it is not R, or takes its code from elsewhere"))
   }
-  if (any(grepl("^params:", now$header))) {
-    declared <- knitr::knit_params(now$header)
+  if (any(grepl("^params:", now$text))) {
+    declared <- knitr::knit_params(now$text)
     assign("params", lapply(declared, `[[`, "value"), globalenv())
   }
-  code <- parse(text = code_of_document(now$header), keep.source = FALSE)
+  code <- parse(text = code_of_document(now$text), keep.source = FALSE)
   for (task in seq_along(code)) {
     now$task <- task
     settings <- now$chunks[[now$tasks$first[task]]]

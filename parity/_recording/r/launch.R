@@ -54,12 +54,22 @@ start <- function() {
   ))
   .AutoloadEnv$.parity <- recorder
   watch_packages()
-  addTaskCallback(function(...) {
-    if (!is_document(now$script)) now$task <- now$task + 1L
-    TRUE
-  })
+  if (!is_document(now$script)) addTaskCallback(note_task)
   reg.finalizer(recorder, function(...) finish(), onexit = TRUE)
   invisible()
+}
+
+# R calls this after each top-level expression, but for one that fails under options(error = ).
+note_task <- function(code, ...) {
+  done <- now$task
+  if (!is.null(getOption("error")) && !is.null(now$tasks)) {
+    if (is.null(now$script_code)) now$script_code <- parse(text = now$text, keep.source = FALSE)
+    same <- which(vapply(now$script_code, identical, NA, code))
+    done <- c(same[same >= done], done)[1L]
+    if (done > now$task) now$failed_at <- c(now$failed_at, now$tasks$first[now$task])
+  }
+  now$task <- done + 1L
+  TRUE
 }
 
 # R would compile each function at its second call, which costs more than it saves here.
@@ -82,6 +92,8 @@ finish <- function() {
     "R cannot parse the script"
   } else if (!is.na(line)) {
     paste0("the script stopped at line ", line, ". ", gsub("\\s+", " ", trimws(geterrmessage())))
+  } else if (length(now$failed_at)) {
+    paste("the script went on after errors, at line", toString(now$failed_at))
   }
   note_session()
   write_record(list(kind = "end", problem = problem))

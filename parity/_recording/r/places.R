@@ -2,7 +2,7 @@
 # change how functions print; so a call is looked for in the script's own text.
 
 add_script <- function(path) {
-  lines <- readLines(path, warn = FALSE)
+  lines <- now$text <- readLines(path, warn = FALSE)
   if (is_document(path)) lines <- code_of_document(lines)
   references <- attr(add_code(path, lines), "srcref")
   if (!is.null(references)) {
