@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from rcompat.base import Factor, as_column, as_times, label
-from rcompat.robject import NA_INTEGER, NULL, RObject
+from rcompat.robject import NA_INTEGER, NULL, NUMERIC_KINDS, RObject
 
 _WEIGHTS, _MODULUS = 251, 65521
 
@@ -26,7 +26,7 @@ class Difference:
 def difference(python: Any, r: RObject, limit: float, floor: float = 0.0) -> Difference:
     """The largest difference, and the first place at which it is beyond ``limit``."""
     absent = (python is None, r is NULL)
-    if all(absent):
+    if all(absent) or (python is None and r.kind in NUMERIC_KINDS and not r.length):
         return Difference()
     if any(absent):
         return _unlike("the value", *("NULL" if is_absent else "set" for is_absent in absent))
@@ -41,7 +41,7 @@ def text_difference(python: str, r: str) -> Difference:
 
 
 def python_name(field: str) -> str:
-    return field.replace(".", "_") + "_" * keyword.iskeyword(field)
+    return field.replace(".", "_").replace(":", "_") + "_" * keyword.iskeyword(field)
 
 
 def _unlike(what: str, python: Any, r: Any) -> Difference:

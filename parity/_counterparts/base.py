@@ -1,5 +1,6 @@
 """R's own functions."""
 
+import re
 from typing import Any
 
 import numpy as np
@@ -34,14 +35,25 @@ def _has_text(summary: Any, _: Any) -> bool:
     return type(summary).__module__ == "rcompat"
 
 
+def _summary_text(summary: Any, _: Any) -> Any:
+    """rpart's does not offer its call for blanking out."""
+    if type(summary).__name__ != "RpartSummary":
+        return summary
+    return re.sub(r"(?s)\ACall:\n.*?\n(?=  n=)", "Call:\nCALL\n", str(summary))
+
+
 _SUMMARY = [
-    *(probe for probe in DEFAULT.probes if probe.name == "value"),
+    *when(
+        lambda summary, _: not _has_text(summary, _),
+        *value_probe(NUMERICAL),
+        guard="!is.list(fit) || is.data.frame(fit)",
+    ),
     *when(
         lambda summary, _: type(summary).__name__ != "RpartSummary",
         *(probe for probe in DEFAULT.probes if probe.by_field),
         guard='!inherits(fit, "rpart")',
     ),
-    *when(_has_text, printed(PRINT.name, _SUMMARY_TEXT, lambda summary, _: summary)),
+    *when(_has_text, printed(PRINT.name, _SUMMARY_TEXT, _summary_text)),
 ]
 _DRAWS = """runif rnorm rlnorm rexp rweibull rgamma rchisq rt rbeta rbinom rpois rnbinom rmultinom
 sample sample_int"""

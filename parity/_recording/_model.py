@@ -8,11 +8,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-import rcompat
+from rcompat import declarations
 
 from .._arithmetic import Arithmetic
 from .._compare._answers import Answer
-from .._compare._finding import counterpart_of
 
 
 @dataclass(frozen=True)
@@ -124,8 +123,10 @@ class Step:
 
     @property
     def is_picture(self) -> bool:
-        """Whether the function only draws, and returns nothing to compare."""
-        return not counterpart_of(getattr(rcompat, self.function, rcompat.summary)).probes
+        """Whether the call draws a picture, so that rcompat returns only its axes."""
+        declared = declarations.function_of(self.function)
+        returned = declared and declared.function.__annotations__.get("return")
+        return "Axes" in str(returned) and self.arguments.get("plot") is not False
 
     @property
     def draws(self) -> bool:

@@ -1,12 +1,13 @@
 """Making each recorded call in Python, on the recorded data and from the recorded state."""
 
+import re
 import sys
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
 import rcompat
-from rcompat.base import using_settings
+from rcompat.base import r_name, r_text, using_settings
 
 from .._compare._arguments import call_with as call_with
 from .._compare._ask_python import observe
@@ -64,6 +65,12 @@ def _replayed(
                 rcompat.set_random_seed(step.state_before)
             answer = observe(lambda: _called(step, arguments), passing=(_NotBuiltError,))
     except _NotBuiltError as error:
+        # R's functions hand on what they do not know, until one of them ignores it.
+        unknown = re.search(r"has no argument '(\w+)'", str(error))
+        if unknown and unknown[1] in step.arguments:
+            rest = {name: x for name, x in step.arguments.items() if name != unknown[1]}
+            ignored = {**step.ignored, r_name(unknown[1]): str(r_text(step.arguments[unknown[1]]))}
+            return _replayed(recording, replace(step, arguments=rest, ignored=ignored), results)
         return StepOutcome(step, "UNVERIFIED", reason=f"rcompat lacks this: {error}"), None
     outcome = judge_step(recording, step, answer, arguments)
     if outcome.verdict == "DIFFERENT" and step.ignored:

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from rcompat import declarations
+from rcompat.formula import is_syntactic
 from rcompat.robject import Fields, RObject
 
 from .._compare._arguments import FURTHER, method_for, positional_names
@@ -58,6 +59,8 @@ def restated(
     for name, value in list(call.arguments.items()):
         if isinstance(value, Unevaluated) and name in _TAKEN_AS_TEXT:
             call.arguments[name] = value.code
+            if not is_syntactic(value.code):
+                call.obstacle = f"R evaluates its argument '{name}' where that cannot be seen"
         elif isinstance(value, Unevaluated):
             call.ignored[name] = call.arguments.pop(name).code
         elif value is None and function.__name__ != "update":

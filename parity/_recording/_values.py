@@ -75,9 +75,11 @@ class Values:
                 declared = declarations.function_of(text_in(parts, "named"))
                 return declared.function if declared else Opaque(text_in(parts, "named") or "")
             case "family":
-                given = {"link": text_in(parts, "link")}
+                given: dict[str, Any] = {"link": text_in(parts, "link")}
                 if (name := text_in(parts, "family")) == "quasi":
                     given["variance"] = text_in(parts, "variance")
+                if "theta" in parts and (name or "").startswith("Negative Binomial"):
+                    name, given["theta"] = "negative.binomial", parts.number("theta")
                 return _made(name, given, f"the family {name} with the link {given['link']}")
             case "kernel":
                 name = (text_in(parts, "kernel") or "").replace("kernel", "dot")
