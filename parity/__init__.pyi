@@ -10,3 +10,7 @@ from ._errors import RUnavailableError as RUnavailableError
 from ._errors import RWorkerError as RWorkerError
 from ._recording._record import Recorded as Recorded
 from ._recording._record import record as record
+from ._verify._recorded_values import RecordedValues as RecordedValues
+from ._verify._run import verify as verify
+from ._verify._run import verifying as verifying
+from ._verify._verification import Verification as Verification

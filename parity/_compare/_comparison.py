@@ -4,7 +4,8 @@ import html
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
+from os import PathLike
+from typing import Any, Literal
 
 import pandas as pd
 
@@ -46,6 +47,8 @@ class Comparison:
 
     cause: str | None = None
     unverified: tuple[str, ...] = ()
+    #: Each probe with Python's answer and R's, from which the report takes its key figures.
+    _answers: Sequence[tuple[Any, Any, Any]] = ()
 
     def __init__(
         self,
@@ -55,7 +58,9 @@ class Comparison:
         error: str | None,
         unmatched_warnings: list[str],
         unverified: Sequence[str] = (),
+        answers: Sequence[tuple[Any, Any, Any]] = (),
     ) -> None:
+        self._answers = answers
         self.unverified = tuple(unverified)
         self.fit = fit
         self.error = error
@@ -94,6 +99,18 @@ class Comparison:
             for c in self._checks
         ]
         return pd.DataFrame(rows, columns=["field", "difference", "tolerance", "ok", "detail"])
+
+    def write_report(self, path: str | PathLike[str]) -> None:
+        """Write the report that `parity.verify` writes, for this one call.
+
+        Parameters
+        ----------
+        path
+            The file, one page of HTML, which is replaced.
+        """
+        from .._verify._single_call import write_comparison
+
+        write_comparison(self, self._title, self._verdict(), self._answers, path)
 
     def __bool__(self) -> bool:
         return self.ok

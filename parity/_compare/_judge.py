@@ -56,7 +56,8 @@ def judge(
     if all(check.refused for check in checks[len(run.inputs) + 1 :]) and not unverified:
         unverified.append("result")
     checks += [Check("stream position", Difference())] * streams_agree
-    return Comparison(title, checks, run.fit, None, unmatched_warnings, unverified)
+    answers = [step for step in zip(run.steps, run.answers, theirs) if step[2] is not None]
+    return Comparison(title, checks, run.fit, None, unmatched_warnings, unverified, answers)
 
 
 def check_of(probe: Probe, python: Answer, r: Answer, fit: Any, same_inputs: bool = True) -> Check:

@@ -22,6 +22,7 @@ from .._compare._tolerances import NUMERICAL, Tolerance
 from ._figures import figures_of
 from ._model import Recording, Step
 from ._outcome import StepOutcome
+from ._resamples import first_resample
 
 _PREDICTING = ("predict", "fitted")
 
@@ -63,7 +64,10 @@ def judge_step(
         ours, theirs = ([replace(it, stream=()) for it in side] for side in (ours, theirs))
     comparison = judge(step.code, PythonRun(answer.value, [], probes, ours), theirs)
     reason = comparison.first_divergence
-    if comparison.error is not None:
+    if reason is not None:
+        asked = list(zip(probes, ours[1:], theirs[1:]))
+        reason = first_resample(answer.value, asked, comparison.checks) or reason
+    elif comparison.error is not None:
         reason = f"the call fails on both sides: {step.error}"
     elif comparison.verdict == "UNVERIFIED":
         reason = f"nothing of its {' or '.join(comparison.unverified)} could be compared"

@@ -3,7 +3,6 @@
 import math
 from typing import Any
 
-import jinja2
 import pandas as pd
 
 from .._bench._result import Benchmark
@@ -19,14 +18,7 @@ from ._sheets import (
     measure,
     seconds_sheet,
 )
-
-_TEMPLATES = jinja2.Environment(
-    loader=jinja2.PackageLoader("parity._report"),
-    autoescape=True,
-    undefined=jinja2.StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-)
+from ._templates import TEMPLATES
 
 
 def summary_fragment(result: Benchmark) -> str:
@@ -35,13 +27,13 @@ def summary_fragment(result: Benchmark) -> str:
     sheets += [agreement_sheet(result)] if result.compares else []
     datasets = result.manifest["datasets"].items()
     lines = [" ".join([data_line(name, data), *data["notes"]]) for name, data in datasets]
-    template = _TEMPLATES.get_template("fragment.html")
+    template = TEMPLATES.get_template("fragment.html")
     return template.render(result=result, sheets=sheets, lines=lines + result.manifest["notes"])
 
 
 def report_page(result: Benchmark) -> str:
     engines = result.engines
-    return _TEMPLATES.get_template("report.html").render(
+    return TEMPLATES.get_template("report.html").render(
         result=result,
         manifest=result.manifest,
         mood="good" if result.ok else "bad" if result.status else "plain",

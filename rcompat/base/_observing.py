@@ -20,12 +20,10 @@ _PACKAGE_FOLDER = os.path.dirname(os.path.dirname(__file__)) + os.sep
 class StepCall:
     """A call of the declared step ``name``, made from the frame ``caller``.
 
-    ``function`` is what takes ``args`` and ``kwargs``: for a generic or a method it is the class's
-    own function, and the model comes first.
+    A method is given as its generic, with the model first.
     """
 
     name: str
-    function: Callable[..., Any]
     args: tuple[Any, ...]
     kwargs: Mapping[str, Any]
     caller: FrameType
@@ -51,7 +49,7 @@ class _Watch:
         if not (is_seen and self._busy.acquire(blocking=False)):
             return function(*args, **kwargs)
         try:
-            finish = self._observer(StepCall(name, function, args, kwargs, by))
+            finish = self._observer(StepCall(name, args, kwargs, by))
             try:
                 value = function(*args, **kwargs)
             except Exception as error:
@@ -86,10 +84,12 @@ def observed_method(model: Any, name: str, method: Callable[..., Any]) -> Callab
     """``method`` as the generic ``name`` calls it for ``model``."""
     if (current := watch) is None:
         return method
-    unbound = getattr(method, "__func__", None) or (lambda _, *a, **k: method(*a, **k))
+
+    def generic(_: Any, /, *args: Any, **kwargs: Any) -> Any:
+        return method(*args, **kwargs)
 
     def call(*args: Any, **kwargs: Any) -> Any:
-        return current.run(name, unbound, (model, *args), kwargs, sys._getframe(2))
+        return current.run(name, generic, (model, *args), kwargs, sys._getframe(2))
 
     return call
 

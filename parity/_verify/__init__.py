@@ -1,0 +1,1 @@
+"""Holding Python to a recording of an R script: its replay, or the user's own port."""
