@@ -12,6 +12,7 @@ from threadpoolctl import threadpool_limits
 from parity import RUnavailableError
 from rcompat.base import using_settings
 
+from ._caret import report_caret
 from ._data import DATA_SETS
 from ._forests import report_forests
 from ._prediction import report_prediction
@@ -21,7 +22,7 @@ from ._startup import report_startup
 from ._threads import report_threads
 from ._workloads import WORKLOADS
 
-_SECTIONS = ("speed", "startup", "scale", "prediction", "forests", "threads")
+_SECTIONS = ("speed", "startup", "scale", "prediction", "forests", "threads", "caret")
 _THREAD_VARIABLES = ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "RCOMPAT_THREADS")
 
 
@@ -45,6 +46,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
             report_forests(options.learners, options.rows or 200_000, options.repeats)
         if "threads" in options.sections:
             report_threads(options.learners, options.rows or 200_000, options.repeats)
+        if "caret" in options.sections:
+            report_caret(options.data, options.repeats)
 
 
 def _parse(arguments: Sequence[str] | None) -> argparse.Namespace:

@@ -9,8 +9,8 @@ import pandas as pd
 
 from ...base._arguments import flag, whole_number
 from ...base._call import Printed, r_function
+from ...base._distributions import runif
 from ...base._errors import ArgumentError
-from ...base._random import runif
 from ...base._storage import result
 from ...base.text import as_nan, print_data_frame
 from ...declarations import learner_of_model

@@ -10,8 +10,8 @@ import numpy as np
 import pandas as pd
 
 from ...base._columns import Column, Factor
+from ...base._distributions import runif
 from ...base._errors import ArgumentError
-from ...base._random import runif
 from ...base._sample import sample_positions
 from ...base._sums import row_sums
 from ...base._types import Floats, Ints

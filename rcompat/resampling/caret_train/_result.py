@@ -148,7 +148,9 @@ class Train(Model):
             present = {name: table.given(name) for name in self._inputs if name in table}
             return self._predict(as_predictors(pd.DataFrame(present, table.index), "newdata"), type)
         design = self._design.matrix_for(newdata, na_action)
-        x = Matrix(design.values, design.names, design.rows.index)
+        # A model from R has R's spelling of the columns.
+        names = self._inputs if len(self._inputs) == len(design.names) else design.names
+        x = Matrix(design.values, names, design.rows.index)
         return self._predict(_columns(x, self._inputs), type)
 
     def _predict(self, x: Predictors, type: str) -> pd.Series | pd.DataFrame:
@@ -177,9 +179,9 @@ class Train(Model):
         return pd.Series(self._bounded(predicted.to_numpy()), predicted.index)
 
     def _bounded(self, values: Any) -> Floats:
-        assert self.yLimits is not None
         bounds = self.control.predictionBounds
-        for bound, limit, within in zip(bounds, self.yLimits, (np.maximum, np.minimum)):
+        limits = (-np.inf, np.inf) if self.yLimits is None else self.yLimits
+        for bound, limit, within in zip(bounds, limits, (np.maximum, np.minimum)):
             if bound is not None and bound is not False:
                 values = within(values, limit if bound is True else bound)
         return values

@@ -8,8 +8,8 @@ import numpy as np
 
 from ....base import _maths
 from ....base._columns import Column, Factor, Levels
+from ....base._distributions import runif
 from ....base._errors import warn
-from ....base._random import runif
 from ....base._sums import r_mean, row_sums
 from ....base._table import Table, numeric_matrix
 from ....base._types import Floats

@@ -12,7 +12,7 @@ import pandas as pd
 
 from ....base import _maths
 from ....base._columns import Column, Factor, Levels, as_factor
-from ....base._random import runif
+from ....base._distributions import runif
 from ....base._sample import sample_positions
 from ....base._table import Table
 from ....base._types import Floats, Ints

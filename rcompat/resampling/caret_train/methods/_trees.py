@@ -13,8 +13,8 @@ import pandas as pd
 
 from ....base import _maths
 from ....base._columns import Column, Factor, Levels, as_column
+from ....base._distributions import runif
 from ....base._errors import ArgumentError, FitError
-from ....base._random import runif
 from ....base._sample import sample_positions
 from ....base._sequences import seq
 from ....base._sums import r_mean, r_var
