@@ -164,8 +164,8 @@ def _number_mismatch(name: str, r: Floats, port: Floats, unequal: NDArray[np.boo
         ratios = ours / theirs
         if len(ours) > 1 and (theirs - ours == 1).all():
             remedy = "each is 1 less than R's: R's codes and positions count from 1"
-        elif len(ours) > 1 and np.allclose(ratios, np.sqrt(len(r) / (len(r) - 1)), rtol=1e-9):
-            remedy = "use rcompat.scale or rcompat.sd: R's sd divides by n - 1, NumPy's by n"
+        elif len(ours) > 1 and 1 < ratios[0] < 1.1 and np.allclose(ratios, ratios[0], rtol=1e-9):
+            remedy = "if it is standardised, use rcompat.scale: R divides by n - 1, NumPy by n"
     return Mismatch("values", f"{name} differs by up to {largest:.3g}, in {where}", remedy)
 
 

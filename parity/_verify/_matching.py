@@ -77,8 +77,7 @@ class Matcher:
             elif self._overflow and len(self._held) < _WINDOW and self._differences:
                 break
             elif early := next((call for call in self._passed if self._fits(step, call)), None):
-                detail = f"the port makes this call too early, at {early.origin.place}"
-                self._leave_out("left out", detail, "make the calls in R's order")
+                self._pair_early(early)
             elif self._has_later_partner():
                 self._leave_out("left out", _absence(step), "make it at this point")
             else:
@@ -141,6 +140,16 @@ class Matcher:
         trial.call.trials.clear()
         self._add(checked)
 
+    def _pair_early(self, call: PortCall) -> None:
+        step, origin = self._waiting.popleft(), call.origin
+        self._passed.remove(call)
+        self.extra_calls.remove(CheckedCall(origin.function, "UNVERIFIED", None, origin.place))
+        origin.step = step.number
+        detail = f"the port makes this call before {self.calls[-1].title}, and R after it"
+        divergence = Divergence("order", detail, "make the calls in R's order")
+        checked = replace(unmatched_call(step, ""), port_place=origin.place, reason=None)
+        self._add(replace(checked, verdict="DIFFERENT", divergence=divergence))
+
     def _add(self, checked: CheckedCall) -> None:
         self._differences += checked.divergence is not None
         self.calls.append(checked)
@@ -169,7 +178,6 @@ class Matcher:
 
     def _pass_over(self, count: int) -> None:
         for call in [self._held.popleft() for _ in range(count)]:
-            self._passed.append(call)
             self._extra(call.origin, call.moves_stream, call)
 
     def _pass_overflow(self) -> None:
@@ -179,8 +187,11 @@ class Matcher:
 
     def _extra(self, origin: Origin, moves_stream: bool, call: PortCall | None) -> None:
         checked = CheckedCall(origin.function, "UNVERIFIED", None, origin.place)
-        if not moves_stream or self._differences:
+        coming = itertools.islice(self._waiting, 1, _WINDOW)
+        is_harmless = not moves_stream or self._differences
+        if is_harmless or (call and any(self._fits(step, call) for step in coming)):
             self.extra_calls.append(checked)
+            self._passed.extend(filter(None, [call]))
             return
         count = call and draws_ahead(call.before.tobytes(), call.after.tobytes())
         effect = f"puts the stream {counted(count, 'draw')} ahead" if count else "moves the stream"

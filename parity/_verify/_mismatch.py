@@ -14,6 +14,7 @@ Cause = Literal[
     "argument",
     "stream",
     "left out",
+    "order",
     "extra call",
     "stopped",
     "result",

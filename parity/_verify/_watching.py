@@ -31,7 +31,7 @@ from ._trial import Origin, PortCall
 _NEW_PROCESS = {"os.fork", "_posixsubprocess.fork_exec", "_winapi.CreateProcess"}
 _WORKER_MODULES = ("multiprocessing.popen_", "joblib.externals.loky.backend.popen_", "distributed")
 _SYSTEM_FOLDERS = ("/proc", "/sys", "/dev", "/etc", "/usr")
-_CACHE_SUFFIXES = (".pyc", ".nbi", ".nbc")
+_CACHE_SUFFIXES = (".pyc", ".kernel", ".nbi", ".nbc")
 _active: "Watcher | None" = None
 
 
