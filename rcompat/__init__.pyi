@@ -278,6 +278,12 @@ from .resampling.caret_train._selection import best as best
 from .resampling.caret_train._selection import oneSE as oneSE
 from .resampling.caret_train._selection import tolerance as tolerance
 from .resampling.caret_train._train import train as train
+from .resampling.preprocessing._dummies import DummyVars as DummyVars
+from .resampling.preprocessing._dummies import dummyVars as dummyVars
+from .resampling.preprocessing._filters import findCorrelation as findCorrelation
+from .resampling.preprocessing._filters import nearZeroVar as nearZeroVar
+from .resampling.preprocessing._pre_process import preProcess as preProcess
+from .resampling.preprocessing._transformation import PreProcess as PreProcess
 from .resampling.splits._balancing import downSample as downSample
 from .resampling.splits._balancing import upSample as upSample
 from .resampling.splits._partitions import createDataPartition as createDataPartition

@@ -1,0 +1,1 @@
+"""Filters, transformations and dummy columns, as in Max Kuhn's caret."""
