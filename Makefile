@@ -7,7 +7,7 @@ CONDA ?= $(firstword $(foreach tool,micromamba mamba conda,$(shell command -v $(
 R_PACKAGES = r-base=4.5 rpy2 r-nnet r-class r-e1071 r-ipred r-randomforest r-mass r-rpart \
 	r-mlbench r-gbm r-kernlab
 # Only their own comparisons, and the speed benchmarks, need these.
-R_PACKAGES_FOR_TESTS = r-caret r-proc r-broom r-catools r-boot r-haven r-bit64 r-knitr r-magrittr \
+R_PACKAGES_FOR_TESTS = r-caret r-rann r-proc r-broom r-catools r-boot r-haven r-bit64 r-knitr r-magrittr \
 	r-sparsem r-ranger
 
 BIN = $(abspath $(ENV))/bin
