@@ -162,6 +162,10 @@ from .learners.glm._model import Glm as Glm
 from .learners.glm._predict import GlmPrediction as GlmPrediction
 from .learners.glm._predict import GlmTerms as GlmTerms
 from .learners.glm._summary import GlmSummary as GlmSummary
+from .learners.lm._fit import lm as lm
+from .learners.lm._model import Lm as Lm
+from .learners.lm._predict import LmPrediction as LmPrediction
+from .learners.lm._summary import LmSummary as LmSummary
 from .learners.neural._fit import nnet as nnet
 from .learners.neural._helpers import class_ind as class_ind
 from .learners.neural._helpers import nnetHess as nnetHess
@@ -222,6 +226,16 @@ from .learners.tree._model import printcp as printcp
 from .learners.tree._plot import plotcp as plotcp
 from .learners.tree._plot import rsq_rpart as rsq_rpart
 from .linear._criteria import LogLik as LogLik
+from .linear._fields import LmQr as LmQr
+from .linear._generics import add1 as add1
+from .linear._generics import cooks_distance as cooks_distance
+from .linear._generics import extractAIC as extractAIC
+from .linear._generics import hatvalues as hatvalues
+from .linear._generics import rstandard as rstandard
+from .linear._generics import rstudent as rstudent
+from .linear._prediction import LmTerms as LmTerms
+from .linear._stepwise import step as step
+from .linear._stepwise import stepAIC as stepAIC
 from .linear._tables import AnovaTable as AnovaTable
 from .linear._update import update as update
 from .measures._confusion import confusionMatrix as confusionMatrix

@@ -9,6 +9,7 @@ from .._compare._finding import DEFAULT
 from .._compare._probes import PRINT, Counterpart, Probe, printed, value_probe, when
 from .._compare._tolerances import NUMERICAL
 from .._r._conversion import r_matrix, to_r
+from .linear import scope_code
 
 # What R attaches to a prediction, rcompat holds beside it.
 _WITH_ATTACHMENTS = """attached <- c("probabilities", "decision.values", "nodes")
@@ -64,6 +65,7 @@ def _as_integers(seed: Any) -> Any:
 
 
 COUNTERPARTS = {
+    "drop1": Counterpart(value_probe(NUMERICAL), {"scope": scope_code}),
     "predict": Counterpart([Probe("predictions", _WITH_ATTACHMENTS, lambda x, _: x, NUMERICAL)]),
     "summary": Counterpart(_SUMMARY),
     **dict.fromkeys(_DRAWS.split(), Counterpart(value_probe())),

@@ -11,6 +11,11 @@ run_comparison <- function(original, arguments, newdata, inputs, probes, package
   scope$.arguments <- list()
   scope$newdata <- build(newdata, scope)
   call <- restated_call(original, arguments, scope)
+  if (inherits(scope$.first_model, "multinom")) {
+    # Within `step`, nnet refits in a frame that sees only the workspace and the search path.
+    attach(scope, name = "compared variables", warn.conflicts = FALSE)
+    on.exit(detach("compared variables"), add = TRUE)
+  }
 
   use_seed(seed, sample_kind)
   if (!is.null(state)) use_state(state)

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..base import _maths
 from ..base._arguments import number, positions
 from ..base._errors import ArgumentError
 from ..base._labels import label
@@ -49,3 +50,17 @@ def tails_of(level: float) -> Floats:
 
 def percent_labels(tails: Floats) -> list[str]:
     return [f"{label(percent)} %" for percent in r_round(100 * tails, 1)]
+
+
+def tidy_table(
+    terms: Sequence[str], tests: Floats, limits: Any, exponentiate: bool
+) -> pd.DataFrame:
+    """broom's columns for the four of `wald_tests`, and for the limits unless they are None."""
+    table = pd.DataFrame(tests, columns=["estimate", "std.error", "statistic", "p.value"])
+    table.insert(0, "term", list(terms))
+    if limits is not None:
+        table[["conf.low", "conf.high"]] = np.asarray(limits).reshape(-1, 2)
+    if exponentiate:
+        on_link_scale = table.columns.intersection(["estimate", "conf.low", "conf.high"])
+        table[on_link_scale] = _maths.exp(table[on_link_scale])
+    return table

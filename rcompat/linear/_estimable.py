@@ -7,9 +7,6 @@ import numpy as np
 from ..base._types import Bools, Floats
 from ._least_squares import Decomposition
 
-#: A row is not estimable if this share of its length lies outside the span of the training rows.
-_TOLERANCE = 1e-6
-
 
 class RowSpace(NamedTuple):
     """Orthonormal rows that span the training rows or, if that takes fewer, all that they miss."""
@@ -18,10 +15,10 @@ class RowSpace(NamedTuple):
     is_complement: bool
 
     @np.errstate(invalid="ignore", over="ignore")
-    def lacks(self, columns: Floats) -> Bools:
-        """Which rows of a transposed model matrix lie outside the span."""
+    def lacks(self, columns: Floats, tolerance: float) -> Bools:
+        """Which rows of a transposed model matrix have this share of their length outside it."""
         whole, along = (np.square(part).sum(axis=0) for part in (columns, self.basis @ columns))
-        return (along if self.is_complement else whole - along) >= _TOLERANCE**2 * whole
+        return (along if self.is_complement else whole - along) >= tolerance**2 * whole
 
 
 def row_space(qr: Decomposition) -> RowSpace:

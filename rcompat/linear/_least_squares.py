@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..base._arguments import check_finite
-from ..base._types import Floats, Ints
+from ..base._types import Bools, Floats, Ints
 from .kernels import _algebra
 
 #: A column with this share of the aliasing tolerance left is an exact combination of others, and
@@ -31,6 +31,12 @@ class Decomposition:
         """R in pivoted order; it has fewer rows than columns if the data has."""
         return np.triu(self.packed[self.pivot, : len(self.pivot)].T)
 
+    def solution(self) -> Floats:
+        """The coefficients, with 0 where aliased."""
+        solution = np.zeros(len(self.pivot))
+        _algebra.back_substitute(self.packed, self.pivot, self.rank, solution)
+        return solution
+
 
 def decompose(
     columns: Floats, weights: Floats, target: Floats, tolerance: float, pivot: Ints, candidates: int
@@ -45,6 +51,34 @@ def decompose(
     pivot, leading = pivot.astype(np.int64), np.zeros(len(columns))
     rank = _algebra.householder(packed, tolerance, pivot, candidates, leading)
     return Decomposition(packed, pivot, rank, leading)
+
+
+def condensed(columns: Floats, weights: Floats, target: Floats) -> Floats:
+    """The columns and then the target, in few unweighted rows with the same cross products.
+
+    Every regression among them has the same coefficients, aliasing and sums of squares.
+    """
+    width = len(columns) + 1
+    if np.count_nonzero(weights) > 2 * width:
+        triangle = np.empty((width, width))
+        _algebra.condense_rows(columns, weights, target, triangle)
+        return triangle
+    used = weights > 0
+    rows = np.vstack([columns[:, used], target[used]]) * np.sqrt(weights[used])
+    return np.ascontiguousarray(rows)
+
+
+def decompose_condensed(
+    rows: Floats, tolerance: float, pivot: Ints, candidates: int
+) -> Decomposition:
+    return decompose(rows[:-1], np.ones(rows.shape[1]), rows[-1], tolerance, pivot, candidates)
+
+
+def subset_fits(rows: Floats, chosen: Bools, tolerance: float = 1e-7) -> tuple[Floats, Floats]:
+    """The rank and residual sum of squares for each choice among `condensed` columns."""
+    ranks, squares = np.empty(len(chosen)), np.empty(len(chosen))
+    _algebra.fit_subsets(rows, np.ascontiguousarray(chosen), tolerance, ranks, squares)
+    return ranks, squares
 
 
 def rank_of(matrix: Floats, tolerance: float = 1e-7) -> int:
@@ -98,9 +132,7 @@ class Solver:
         if self._is_first_solve and qr.rank < p <= len(qr.effects) and self._is_exact(qr):
             self._independent = self._columns[qr.pivot[: qr.rank]]
         self._is_first_solve = False
-        solution = np.zeros(p)
-        _algebra.back_substitute(qr.packed, qr.pivot, qr.rank, solution)
-        return solution
+        return qr.solution()
 
     def _is_exact(self, qr: Decomposition) -> bool:
         """Whether every aliased column is a combination of the kept columns before it."""

@@ -9,10 +9,11 @@ from numpy.typing import ArrayLike
 
 from ..base._errors import DataError
 from ..base._types import Floats
-from ..base.text import format_numbers, print_anova, print_data_frame
+from ..base.text import Cells, anova_cells, format_numbers, print_data_frame
 from ..formula import formula_lines
+from ._display import as_html
 
-RClass = Literal["anova", "Anova"]
+RClass = Literal["anova", "Anova", "data.frame"]
 
 
 class AnovaTable(pd.DataFrame):
@@ -24,8 +25,9 @@ class AnovaTable(pd.DataFrame):
     ----------
     heading : sequence of str
         The lines above the table.
-    r_class : {"anova", "Anova"}
+    r_class : {"anova", "Anova", "data.frame"}
         The second is MASS's class, which may hold text, and prints without significance stars.
+        The third, which is that of `step`'s path, also prints without its heading.
     """
 
     __module__ = "rcompat"
@@ -34,19 +36,31 @@ class AnovaTable(pd.DataFrame):
     r_class: RClass = "anova"
 
     def __repr__(self) -> str:
+        heading = "".join(f"{line}\n" for line in self._shown_heading)
         if self.r_class == "anova":
-            return print_anova(self, self.heading).removesuffix("\n")
-        cells = pd.DataFrame({name: _texts(column) for name, column in self.items()}, self.index)
-        return "\n".join([*self.heading, print_data_frame(cells)]).removesuffix("\n")
+            return (heading + str(anova_cells(self))).removesuffix("\n")
+        return (heading + print_data_frame(self._as_texts())).removesuffix("\n")
 
-    def _repr_html_(self) -> None:
-        return None
+    def _repr_html_(self) -> str:
+        if self.r_class == "anova":
+            cells = anova_cells(self)
+        else:
+            cells = Cells(self._as_texts().to_numpy(), self.index, self.columns)
+        return as_html(["\n".join(self._shown_heading), cells])
+
+    @property
+    def _shown_heading(self) -> Sequence[str]:
+        return () if self.r_class == "data.frame" else self.heading
+
+    def _as_texts(self) -> pd.DataFrame:
+        blank = self.r_class == "Anova"
+        return pd.DataFrame({name: _texts(x, blank) for name, x in self.items()}, self.index)
 
 
-def _texts(column: pd.Series) -> np.ndarray:
+def _texts(column: pd.Series, blanks_missing: bool) -> np.ndarray:
     is_numeric = pd.api.types.is_numeric_dtype(column)
     texts = np.array(format_numbers(column.to_numpy()) if is_numeric else column, dtype=object)
-    return np.where(column.isna(), "", texts)
+    return np.where(column.isna(), "", texts) if blanks_missing else texts
 
 
 def anova_table(
@@ -82,7 +96,9 @@ def falls(values: ArrayLike) -> Floats:
     return np.concatenate([[np.nan], 0.0 - np.diff(values)])
 
 
-def upper_tail(statistic: Floats, degrees: Floats, denominator: float | None = None) -> Floats:
+def upper_tail(
+    statistic: Floats, degrees: Floats, denominator: Floats | float | None = None
+) -> Floats:
     """Of a chi-squared statistic; by the F distribution if its scale has degrees of freedom."""
     from scipy.special import chdtrc, fdtrc
 

@@ -1,6 +1,7 @@
 """R's ``update``, of a formula and of a fitted model."""
 
 import importlib
+from collections.abc import Container
 from typing import Any, TypeVar
 
 from ..base._call import Call, Model, r_function
@@ -38,9 +39,7 @@ def update(object: _Updated, formula_: str | None = None, **changes: Any) -> _Up
     call = getattr(object, "call", None)
     if not isinstance(call, Call):
         raise TypeError(f"update() does not apply to {type(object).__name__}")
-    if absent := [name for name in call._left_out if name not in changes]:
-        raise ArgumentError(f"a stored model does not keep {absent}; pass them to update()")
-    arguments = call.arguments | changes
+    arguments = kept_arguments(object, changes) | changes
     if formula is not None:
         if "formula" not in call.arguments:
             raise ArgumentError("this model was not fitted by a formula")
@@ -50,3 +49,12 @@ def update(object: _Updated, formula_: str | None = None, **changes: Any) -> _Up
     function = getattr(importlib.import_module("rcompat"), call.function)
     reset = {name for name, value in changes.items() if value is None and name in call.arguments}
     return function(**{name: value for name, value in arguments.items() if name not in reset})
+
+
+def kept_arguments(fit: Any, given: Container[str] = ()) -> dict[str, Any]:
+    """The arguments of a fit's call, which must be whole but for those that are ``given``."""
+    if fit.call is None:
+        raise ArgumentError("this model has no call, so it cannot be fitted again")
+    if absent := [name for name in fit.call._left_out if name not in given]:
+        raise ArgumentError(f"a stored model does not keep {absent}; pass them to update() first")
+    return fit.call.arguments

@@ -18,13 +18,16 @@ from ._numbers import (
     format_pval,
 )
 from ._rounding import as_nan, r_round, signif, zapsmall
-from ._statistics import print_anova, print_coefmat
+from ._statistics import Cells, anova_cells, coefmat_cells, print_anova, print_coefmat
 from ._strings import display_width, format_strings, pad, strwrap
 from ._vectors import print_factor, print_vector
 
 __all__ = [
+    "Cells",
+    "anova_cells",
     "as_nan",
     "cat",
+    "coefmat_cells",
     "display_width",
     "format_c",
     "format_number",

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -16,10 +17,30 @@ _STARS = ((0.001, "***"), (0.01, "**"), (0.05, "*"), (0.1, "."), (1.0, " "))
 _LEGEND = "---\nSignif. codes:  0 ‘***’ 0.001 ‘**’ 0.01 ‘*’ 0.05 ‘.’ 0.1 ‘ ’ 1\n"
 
 
+class Cells(NamedTuple):
+    """A table's formatted cells, and the lines below it. ``str`` gives R's text."""
+
+    texts: np.ndarray
+    rows: Sequence[object]
+    columns: Sequence[object]
+    legend: str = ""
+    right: bool = True
+
+    def __str__(self) -> str:
+        body = print_matrix(self.texts, self.rows, self.columns, quote=False, right=self.right)
+        return body + self.legend
+
+
 def print_coefmat(
     table: pd.DataFrame, *, digits: int = 5, signif_stars: bool = True, na_print: str = "NA"
 ) -> str:
     """R's `printCoefmat`: estimates and errors, a test statistic, and perhaps a "Pr(" column."""
+    return str(coefmat_cells(table, digits=digits, signif_stars=signif_stars, na_print=na_print))
+
+
+def coefmat_cells(
+    table: pd.DataFrame, *, digits: int = 5, signif_stars: bool = True, na_print: str = "NA"
+) -> Cells:
     values = table.to_numpy(dtype=np.float64, copy=True)
     has_p = values.shape[1] >= 4 and table.columns[-1].startswith(("Pr(", "p-v"))
     statistic = values.shape[1] - has_p - 1
@@ -34,6 +55,11 @@ def print_anova(
     table: pd.DataFrame, heading: Sequence[str] = (), *, digits: int = 5, signif_stars: bool = True
 ) -> str:
     """R's `print` of an anova table, under the lines of its "heading" attribute."""
+    body = anova_cells(table, digits=digits, signif_stars=signif_stars)
+    return "".join(f"{line}\n" for line in heading) + str(body)
+
+
+def anova_cells(table: pd.DataFrame, *, digits: int = 5, signif_stars: bool = True) -> Cells:
     values = table.to_numpy(dtype=np.float64)
     has_p = table.columns[-1].startswith(("P(", "Pr("))
     texts = np.empty(values.shape, dtype=object)
@@ -45,8 +71,7 @@ def print_anova(
         texts[:, position] = format_numbers(
             column if is_count else zapsmall(column, digits), digits
         )
-    body = _with_p_values(table, texts, has_p, digits, signif_stars, na_print="")
-    return "".join(f"{line}\n" for line in heading) + body
+    return _with_p_values(table, texts, has_p, digits, signif_stars, na_print="")
 
 
 def _test_digits(digits: int) -> int:
@@ -85,8 +110,8 @@ def _with_p_values(
     digits: int,
     signif_stars: bool,
     na_print: str,
-) -> str:
-    """Complete `texts` with the p-values, missing values and stars, and print it."""
+) -> Cells:
+    """Complete `texts` with the p-values, missing values and stars."""
     values = table.to_numpy(dtype=np.float64)
     headings, legend = list(table.columns), ""
     if has_p:
@@ -97,4 +122,4 @@ def _with_p_values(
         stars = (next((mark for top, mark in _STARS if p <= top), "") for p in values[:, -1])
         texts = np.column_stack([texts, format_strings(stars)])
         headings, legend = [*headings, ""], _LEGEND
-    return print_matrix(texts, table.index, headings, quote=False, right=True) + legend
+    return Cells(texts, table.index, headings, legend)

@@ -1,4 +1,4 @@
-"""Analysis of deviance: terms in sequence, several models, and terms dropped one at a time."""
+"""Analysis of deviance: terms in sequence, and several models."""
 
 from __future__ import annotations
 
@@ -9,21 +9,14 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ...base import _maths
 from ...base._errors import warn
 from ...base._types import Floats
-from ...base.text import as_nan, format_number
-from ...formula import formula_lines
 from ...linear import (
     AnovaTable,
-    Candidate,
-    Scope,
     anova_table,
     check_same_rows,
     falls,
     models_heading,
-    single_changes,
-    terms_to_drop,
     upper_tail,
 )
 from ._control import DEFAULT_CONTROL, GlmControl
@@ -37,14 +30,18 @@ if TYPE_CHECKING:
 
 
 def score_statistic(
-    larger: Problem, smaller: Solution, intercept: bool, control: GlmControl = DEFAULT_CONTROL
+    larger: Problem,
+    smaller: Solution,
+    intercept: bool,
+    control: GlmControl = DEFAULT_CONTROL,
+    offset: Floats | None = None,
 ) -> float:
     """Rao's statistic: what the larger model explains of the smaller fit's working residuals."""
     residuals, weights = smaller.residuals, smaller.weights
     regression = replace(
         larger,
         response=Response(residuals, weights, residuals),
-        offset=np.zeros(len(weights)),
+        offset=np.zeros(len(weights)) if offset is None else offset,
         family=gaussian(),
         control=control,
     )
@@ -149,45 +146,3 @@ def _tests(
     ratios = statistic / np.abs(degrees)
     denominator = largest.df_residual if is_estimated else None
     return {"F": ratios, "Pr(>F)": upper_tail(statistic, np.abs(degrees), denominator)}
-
-
-@np.errstate(invalid="ignore", divide="ignore")
-def deletion_table(fit: Glm, scope: Scope, scale: float, test: str, k: float) -> AnovaTable:
-    """Each term of the scope left out in turn."""
-    problem, terms, n = fit._problem(), fit._spec.terms, len(fit._y)
-
-    def without(term: str) -> Candidate:
-        kept = np.flatnonzero(fit._spec.assign != terms.labels.index(term) + 1)
-        solution = problem.with_columns(kept).solve()
-        score = score_statistic(problem, solution, intercept=True) if test == "Rao" else math.nan
-        return Candidate(solution.rank, solution.deviance, n, score)
-
-    whole = Candidate(fit.rank, fit.deviance, n)
-    labels, ranks, deviance, scores = single_changes(whole, terms_to_drop(terms, scope), without)
-    lost = fit.rank - ranks
-    dispersion = scale or dispersion_of(fit)
-    is_profiled = fit.family.family == "gaussian" and not scale
-    misfit = n * _maths.log(deviance / n) if is_profiled else deviance / dispersion
-    excess = misfit - misfit[0]
-    # R takes the model's size from its residual degrees of freedom, so weightless rows count.
-    criterion = fit.aic + (k - 2) * (n - fit.df_residual) + (excess - k * lost)
-    lost[0] = excess[0] = np.nan
-    columns = {"Df": lost, "Deviance": deviance}
-    if not np.isnan(criterion).all():
-        columns["AIC"] = criterion
-
-    if test == "F":
-        if not math.isnan(fit.family.dispersion):
-            warn(f"F test assumes 'quasi{fit.family.family}' family")
-        rise = np.maximum(deviance - deviance[0], 0.0) / (deviance[0] / fit.df_residual)
-        columns["F value"] = np.where(lost > 0, as_nan(rise / lost), np.nan)
-        columns["Pr(>F)"] = upper_tail(rise, lost, fit.df_residual)
-    elif test != "none":
-        names = ("Rao score", "scaled Rao sc.") if test == "Rao" else ("LRT", "scaled dev.")
-        statistic = np.maximum(scores / dispersion if test == "Rao" else excess, 0.0)
-        columns[names[dispersion != 1]] = statistic
-        columns["Pr(>Chi)"] = upper_tail(statistic, lost)
-    heading = ["Single term deletions", "\nModel:", *formula_lines(fit._spec.terms.formula)]
-    if scale:
-        heading.append(f"\nscale:  {format_number(scale)} \n")
-    return anova_table(columns, labels, heading)

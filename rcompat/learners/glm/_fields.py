@@ -5,17 +5,14 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ...base._columns import Column
-from ...base._errors import ArgumentError
-from ...base._storage import record, result
+from ...base._storage import result
 from ...base._types import Floats, Ints
-from ...formula import DesignSpec, Frame, Rows, Terms, Value
-from ...linear import Decomposition, RowSpace, decompose, log_likelihood, row_space
+from ...formula import Rows
+from ...linear import FormulaSource, LinearModel, LmQr, log_likelihood
 from ._control import GlmControl
 from ._family import GlmFamily
 from ._response import Response, prepare_response
@@ -23,33 +20,12 @@ from ._scoring import Problem, Solution
 
 
 @result
-class GlmQr:
+class GlmQr(LmQr):
     """R's ``qr`` object for the last weighted least-squares step, in LINPACK's layout."""
-
-    qr: pd.DataFrame
-    rank: int
-    qraux: Floats
-    pivot: Ints
-    tol: float
-
-
-@record("glm.source")
-class FormulaSource:
-    """What a fit by formula knows beyond its matrix.
-
-    ``variables`` are the response, the other variables and the per-row arguments, if the model
-    frame is kept. ``offset_vector`` is the ``offset`` argument, if that was no expression.
-    """
-
-    spec: DesignSpec
-    variables: tuple[Value | None, dict[str, Value], dict[str, Column]] | None = None
-    offset_vector: Floats | None = None
-    shows_x: bool = False
-    shows_y: bool = True
 
 
 @dataclass(eq=False, repr=False)
-class GlmFields:
+class GlmFields(LinearModel):
     """``_columns`` is the model matrix, transposed; R keeps as much, in its QR decomposition."""
 
     family: GlmFamily
@@ -69,11 +45,6 @@ class GlmFields:
     _saved_weighted: int | None = None  # of a model that R saved without its prior weights
 
     method = "glm.fit"
-
-    @cached_property
-    def coefficients(self) -> pd.Series:
-        """NaN where a column is aliased."""
-        return pd.Series(self._solution.coefficients, list(self._names), copy=True)
 
     @cached_property
     def residuals(self) -> pd.Series:
@@ -100,26 +71,6 @@ class GlmFields:
     @cached_property
     def y(self) -> pd.Series | None:
         return self._by_row(self._y) if self._source is None or self._source.shows_y else None
-
-    @cached_property
-    def x(self) -> pd.DataFrame | None:
-        """The model matrix, if ``x=True`` asked for it."""
-        if self._source is None or not self._source.shows_x:
-            return None
-        return self._rows.table(self._columns.T, self._names, pad=False)
-
-    @cached_property
-    def model(self) -> pd.DataFrame | None:
-        """The model frame, unless ``model=False``."""
-        if self._source is None or self._source.variables is None:
-            return None
-        response, columns, extras = self._source.variables
-        spec = self._source.spec.frame
-        return Frame(spec, response, columns, None, None, extras, self._rows).to_pandas()
-
-    @cached_property
-    def offset(self) -> Floats | None:
-        return None if self._offset is None else self._offset.copy()
 
     @property
     def rank(self) -> int:
@@ -165,15 +116,6 @@ class GlmFields:
         return 2 * parameters - 2 * log_likelihood(self.family.family, *data, self.deviance)
 
     @cached_property
-    def qr(self) -> GlmQr | None:
-        if not self._names:
-            return None
-        parts, used = self._decomposition, self._solution.weights > 0
-        packed = pd.DataFrame(parts.packed[parts.pivot].T, self._rows.index[used], self._pivoted)
-        tolerance = self.control._alias_tolerance
-        return GlmQr(packed, self.rank, parts.leading.copy(), parts.pivot + 1, tolerance)
-
-    @cached_property
     def R(self) -> pd.DataFrame | None:
         """The triangular factor, in pivoted order; completed by 1s if there are too few rows."""
         if not self._names:
@@ -182,69 +124,30 @@ class GlmFields:
         square[: len(triangle)] = triangle
         return pd.DataFrame(square, self._pivoted, self._pivoted)
 
-    @cached_property
-    def effects(self) -> pd.Series | None:
-        if not self._names:
-            return None
-        values = self._decomposition.effects
-        names = self._pivoted[: self.rank] + [""] * (len(values) - self.rank)
-        return pd.Series(values, names, copy=True)
-
-    @property
-    def terms(self) -> Terms | None:
-        return None if self._source is None else self._source.spec.terms
-
-    @property
-    def formula(self) -> str | None:
-        """The formula, with any ``.`` written out."""
-        return None if self.terms is None else self.terms.formula
-
-    @property
-    def xlevels(self) -> dict[str, list[str]] | None:
-        return None if self._source is None else self._source.spec.frame.xlevels
-
-    @property
-    def contrasts(self) -> dict[str, Any] | None:
-        return None if self._source is None else self._source.spec.contrasts_for_users()
-
-    @property
-    def na_action(self) -> pd.Series | None:
-        """The positions, from 1, of the rows that were dropped as incomplete."""
-        return self._rows.na_action
-
-    @property
-    def _spec(self) -> DesignSpec:
-        if self._source is None:
-            raise ArgumentError("this needs the terms of a formula: fit with glm, not glm_fit")
-        return self._source.spec
-
     @property
     def _n_weighted(self) -> int:
         return self._saved_weighted or int(np.count_nonzero(self._prior))
 
+    @cached_property
+    def qr(self) -> GlmQr | None:
+        return self._qr(GlmQr, self.control._alias_tolerance)
+
     @property
-    def _pivoted(self) -> list[str]:
-        return [self._names[column] for column in self._solution.pivot]
+    def _estimates(self) -> Floats:
+        return self._solution.coefficients
 
-    @cached_property
-    def _decomposition(self) -> Decomposition:
-        """The last step again, by QR, with the columns that the fit has chosen."""
-        last = self._solution
-        return decompose(
-            self._columns, last.weights, last.working_response, 0.0, last.pivot, last.rank
-        )
+    @property
+    def _pivot(self) -> Ints:
+        return self._solution.pivot
 
-    @cached_property
-    def _inverse_factor(self) -> Floats:
-        """The inverse of R, for the columns that are not aliased."""
-        return np.linalg.inv(self._decomposition.triangle()[: self.rank, : self.rank])
+    @property
+    def _last_step(self) -> tuple[Floats, Floats]:
+        return self._solution.weights, self._solution.working_response
 
-    @cached_property
-    def _row_space(self) -> RowSpace:
-        return row_space(self._decomposition)
-
-    def _by_row(self, values: Floats) -> pd.Series:
-        return self._rows.series(values, pad=False)
+    @property
+    def _known_dispersion(self) -> float:
+        """NaN if it is estimated."""
+        return self.family.dispersion
 
     def _problem(self, response: Response | None = None) -> Problem:
         """The fit's problem. As in R, a refit starts from proportions and their weights."""

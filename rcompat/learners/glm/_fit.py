@@ -13,12 +13,12 @@ from ...base._columns import Factor, as_column, index_of
 from ...base._errors import ArgumentError, DataError, warn
 from ...base._table import numeric_matrix
 from ...base._types import Floats
-from ...formula import Block, NaAction, Rows, all_rows, build_frame, design_matrix
+from ...formula import NaAction, Rows, all_rows, build_frame, design_matrix
+from ...linear import formula_source
 from ._control import GlmControl, as_control
 from ._family import FamilyLike, as_family, gaussian
-from ._fields import FormulaSource
 from ._model import Glm
-from ._response import prepare_response
+from ._response import prepare_response, prior_weights, response_of
 from ._scoring import Problem
 
 
@@ -108,12 +108,11 @@ def glm(
     )
     _check_rows(len(frame))
     design = design_matrix(frame, contrasts=contrasts, order="F")
-    response: Any = frame.response.values if isinstance(frame.response, Block) else frame.response
     n = len(frame)
     problem = Problem(
         design.values.T,
         design.names,
-        prepare_response(chosen_family, response, _prior(frame.weights, n), frame.terms.names[0]),
+        response_of(chosen_family, frame),
         _offset(frame.offset, n),
         chosen_family,
         as_control(settings or control),
@@ -122,14 +121,7 @@ def glm(
     fit = _fit(problem, starts, frame.rows, frame.terms.intercept, frame.offset, singular_ok)
     if frame.offset is not None and frame.terms.intercept:
         fit._fitted_null_deviance = _deviance_of_intercept(problem, fit._solution.mu)
-    is_vector = offset is not None and not isinstance(offset, str)
-    fit._source = FormulaSource(
-        design.spec,
-        (frame.response, frame.columns, frame.extras) if flag(model, "model") else None,
-        numeric_vector(offset, "offset", finite=False) if is_vector else None,
-        flag(x, "x"),
-        flag(y, "y"),
-    )
+    fit._source = formula_source(frame, design, offset, model, x, y)
     return fit
 
 
@@ -183,7 +175,7 @@ def glm_fit(
     problem = Problem(
         np.ascontiguousarray(matrix.values.T),
         matrix.names or tuple(f"x{column + 1}" for column in range(p)),
-        prepare_response(chosen_family, response, _prior(weights, n)),
+        prepare_response(chosen_family, response, prior_weights(weights, n)),
         _offset(offset, n),
         chosen_family,
         as_control(control),
@@ -197,12 +189,6 @@ def glm_fit(
 def _check_rows(n: int) -> None:
     if n == 0:
         raise DataError("there are no complete rows to fit")
-
-
-def _prior(weights: Any, n: int) -> Floats:
-    return (
-        np.ones(n) if weights is None else numeric_vector(weights, "weights", length=n, minimum=0)
-    )
 
 
 def _offset(offset: Any, n: int) -> Floats:

@@ -18,7 +18,6 @@ from scipy.special import ndtri, stdtrit
 
 from ...base._errors import FitError
 from ...base._types import Floats
-from ...base.text import format_numbers
 from ...linear import chosen_by_name, linear_predictor, percent_labels, tails_of
 from ._anova import score_statistic
 from ._scoring import Problem
@@ -32,14 +31,6 @@ _NOMINAL_STEPS = 5
 #: A profile that dips further below the fit's scaled deviance shows that the fit is no optimum.
 _ALLOWED_DIP = 1e-3
 _POINTS_PER_KNOT = 3
-
-
-def wald_intervals(fit: Glm, parm: Any, level: float) -> pd.DataFrame:
-    chosen, tails = chosen_by_name(parm, fit._names, "parm"), tails_of(level)
-    errors = np.sqrt(np.diag(fit.vcov()))[chosen]
-    limits = fit._solution.coefficients[chosen, None] + np.outer(errors, ndtri(tails))
-    percents = format_numbers(100 * tails, 3, scientific=False, trim=True)
-    return pd.DataFrame(limits, fit.coefficients.index[chosen], [f"{p} %" for p in percents])
 
 
 def profile_intervals(

@@ -8,16 +8,26 @@ from typing import TYPE_CHECKING, Any, Literal, overload
 import numpy as np
 import pandas as pd
 
-from ...base import _maths
 from ...base._arguments import flag, match_option, number
-from ...base._call import Model
 from ...base._errors import ArgumentError
 from ...base._storage import result
 from ...base._types import Floats
-from ...formula import Design, NaAction
-from ...linear import AnovaTable, LogLik, Scope, criterion
+from ...formula import NaAction
+from ...linear import (
+    AnovaTable,
+    Influence,
+    LogLik,
+    Scope,
+    TermOptions,
+    TermTable,
+    term_contributions,
+    terms_to_add,
+    terms_to_drop,
+    unless_selected,
+    without_infinities,
+)
 from ._fields import GlmFields
-from ._predict import GlmPrediction, GlmTerms, predict_glm, term_contributions
+from ._predict import GlmPrediction, GlmTerms, predict_glm
 
 if TYPE_CHECKING:
     from ._summary import GlmSummary
@@ -26,8 +36,11 @@ _RESIDUAL_TYPES = ("deviance", "pearson", "working", "response", "partial")
 
 
 @result
-class Glm(GlmFields, Model):
+class Glm(GlmFields):
     """A model from `glm` or `glm_fit`, with the fields and methods of R's class ``glm``."""
+
+    _tests = ("none", "Rao", "LRT", "Chisq", "F")
+    _is_generalised = True
 
     @overload
     def predict(
@@ -85,23 +98,6 @@ class Glm(GlmFields, Model):
         kind = match_option(type, ("link", "response", "terms"), "type")
         with_errors = flag(se_fit, "se_fit")
         return predict_glm(self, newdata, kind, with_errors, _checked(dispersion), terms, na_action)
-
-    def coef(self, complete: bool = True) -> pd.Series:
-        """The coefficients.
-
-        Parameters
-        ----------
-        complete : bool
-            Whether aliased coefficients are included, as NaN.
-
-        Returns
-        -------
-        Series
-            Under the names of the model matrix's columns.
-        """
-        return (
-            self.coefficients.copy() if flag(complete, "complete") else self.coefficients.dropna()
-        )
 
     def fitted(self) -> pd.Series:
         """The fitted means, padded under ``na.exclude``."""
@@ -194,25 +190,7 @@ class Glm(GlmFields, Model):
         test = match_option(test, ("LRT", "Rao"), "test")
         return profile_intervals(self, parm, level, flag(trace, "trace"), test)
 
-    def confint_default(self, parm: Any = None, level: float = 0.95) -> pd.DataFrame:
-        """Wald intervals, from the normal distribution in every family.
-
-        Parameters
-        ----------
-        parm : names or positions from 1, optional
-            The coefficients; by default all.
-        level : float
-            The coverage.
-
-        Returns
-        -------
-        DataFrame
-            The lower and upper limits.
-        """
-        from ._intervals import wald_intervals
-
-        return wald_intervals(self, parm, level)
-
+    @unless_selected
     def anova(
         self, *others: Glm, dispersion: float | None = None, test: str | bool | None = None
     ) -> AnovaTable:
@@ -265,10 +243,74 @@ class Glm(GlmFields, Model):
         AnovaTable
             A row for the fit, and one for each term.
         """
-        from ._anova import deletion_table
+        options = self._term_options(scale, test, k)
+        return self._term_table(terms_to_drop(self._spec.terms, scope), False, options)
 
-        test = match_option(test, ("none", "Rao", "LRT", "Chisq", "F"), "test")
-        return deletion_table(self, scope, number(scale, "scale", minimum=0), test, number(k, "k"))
+    def add1(
+        self, scope: Scope, scale: float = 0, test: str = "none", *, k: float = 2
+    ) -> AnovaTable:
+        """R's ``add1``: the fit with each further term in turn.
+
+        Parameters
+        ----------
+        scope : str, model or sequence of str
+            A larger formula, of whose terms those are tried that the fit has the margins of; or
+            the labels of terms.
+        scale : float
+            A known dispersion; with 0, the fit's.
+        test : {"none", "LRT", "Chisq", "Rao", "F"}
+            The test of each term.
+        k : float
+            The penalty for each parameter.
+
+        Returns
+        -------
+        AnovaTable
+            A row for the fit, and one for each term.
+        """
+        options = self._term_options(scale, test, k)
+        return self._term_table(terms_to_add(self._spec.terms, scope), True, options)
+
+    def _try_terms(self, labels: list[str], adding: bool, options: TermOptions) -> TermTable:
+        from ._terms import additions, deletions
+
+        return (additions if adding else deletions)(self, labels, options)
+
+    def _information_criterion(self, scale: float, k: float) -> tuple[float, float]:
+        size = len(self._y) - self.df_residual  # so, as in R, weightless rows count
+        return size, self.aic + (k - 2) * size
+
+    def rstandard(self, *, type: str = "deviance") -> pd.Series:
+        """Residuals divided by their standard errors.
+
+        Parameters
+        ----------
+        type : {"deviance", "pearson"}
+            The kind of residual.
+
+        Returns
+        -------
+        Series
+            NaN for a row whose leverage is 1.
+        """
+        kind, found = match_option(type, ("deviance", "pearson"), "type"), self._influence
+        residuals = found.residuals if kind == "deviance" else found.pearson
+        return self._by_weighted_row(found.standardised(residuals))
+
+    @np.errstate(invalid="ignore", divide="ignore")
+    def rstudent(self) -> pd.Series:
+        """Likelihood residuals: the signed root of the fall in deviance without each row."""
+        found = self._influence
+        squares = found.residuals**2 + found.hat * found.pearson**2 / (1 - found.hat)
+        values = without_infinities(np.sign(found.residuals) * np.sqrt(squares))
+        is_scaled = math.isnan(self.family.dispersion)
+        return self._by_weighted_row(values / found.sigma if is_scaled else values)
+
+    def _measure_influence(self) -> Influence:
+        from ._summary import dispersion_of
+
+        residuals = self._residual_values("deviance"), self._residual_values("pearson")
+        return self._influence_of(self._prior, *residuals, dispersion_of(self))
 
     def nobs(self) -> int:
         """The number of observations whose weight is not 0."""
@@ -279,63 +321,6 @@ class Glm(GlmFields, Model):
         degrees = self.rank + math.isnan(self.family.dispersion)
         rows = int(np.count_nonzero(~np.isnan(self._solution.residuals)))
         return LogLik(degrees - self.aic / 2, degrees, rows)
-
-    def AIC(self, *others: Any, k: float = 2) -> float | pd.DataFrame:
-        """Akaike's criterion.
-
-        Parameters
-        ----------
-        *others : model
-            Further fits, to compare.
-        k : float
-            The penalty for each parameter.
-
-        Returns
-        -------
-        float or DataFrame
-            For several models, a row for each.
-        """
-        penalty = number(k, "k")
-        return criterion("AIC", [self, *others], lambda _: penalty)
-
-    def BIC(self, *others: Any) -> float | pd.DataFrame:
-        """Schwarz's criterion.
-
-        Parameters
-        ----------
-        *others : model
-            Further fits, to compare.
-
-        Returns
-        -------
-        float or DataFrame
-            For several models, a row for each.
-        """
-        return criterion("BIC", [self, *others], _maths.log)
-
-    def tidy(
-        self, conf_int: bool = False, conf_level: float = 0.95, exponentiate: bool = False
-    ) -> pd.DataFrame:
-        """As broom's ``tidy``.
-
-        Parameters
-        ----------
-        conf_int : bool
-            Whether to add profile-likelihood intervals.
-        conf_level : float
-            Their coverage.
-        exponentiate : bool
-            Whether estimates and limits are exponentiated, as for odds ratios.
-
-        Returns
-        -------
-        DataFrame
-            A row for each coefficient.
-        """
-        from ._summary import tidy_table
-
-        level = conf_level if flag(conf_int, "conf_int") else None
-        return tidy_table(self, level, flag(exponentiate, "exponentiate"))
 
     def glance(self) -> pd.DataFrame:
         """As broom's ``glance``: the whole fit in one row."""
@@ -350,9 +335,6 @@ class Glm(GlmFields, Model):
             "nobs": self.nobs(),
         }
         return pd.DataFrame([figures])
-
-    def _model_matrix_method(self) -> Design:
-        return Design(self._columns.T, self._spec, self._rows, self._offset)
 
     def __str__(self) -> str:
         from ._text import model_text

@@ -8,27 +8,29 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from ...base._errors import DataError, RDefectWarning, warn
 from ...base._storage import result
-from ...base._sums import column_means
-from ...base._table import numeric_matrix
-from ...base._types import Bools, Floats
-from ...formula import NaAction, Rows, all_rows
-from ...linear import chosen_by_name, linear_predictor
+from ...base._types import Floats
+from ...formula import NaAction
+from ...linear import (
+    LmTerms,
+    chosen_by_name,
+    doubtful_rows,
+    linear_predictor,
+    new_rows,
+    term_constant,
+    term_contributions,
+    term_errors,
+    unit_errors,
+    warn_of_doubtful,
+)
 
 if TYPE_CHECKING:
     from ._model import Glm
 
 
 @result
-class GlmTerms:
+class GlmTerms(LmTerms):
     """Each term's centred share of the linear predictor, and the ``constant`` that completes it."""
-
-    predicted: pd.DataFrame
-    constant: float
-
-    def __repr__(self) -> str:
-        return f"{self.predicted!r}\nconstant: {self.constant!r}"
 
 
 @result
@@ -55,9 +57,9 @@ def predict_glm(
     if newdata is None:
         columns, offset, rows, pad = fit._columns, fit._offset, fit._rows, None
     else:
-        (columns, offset, rows), pad = _new_rows(fit, newdata, na_action, kind != "terms"), False
+        (columns, offset, rows), pad = new_rows(fit, newdata, na_action, kind != "terms"), False
         if fit.rank < len(columns):
-            _warn_if_not_estimable(fit, columns, rows)
+            warn_of_doubtful(doubtful_rows(fit, columns), rows)
     if with_errors and dispersion is None:
         from ._summary import dispersion_of
 
@@ -69,10 +71,10 @@ def predict_glm(
         chosen = chosen_by_name(terms, labels, "terms")
         names = [labels[position] for position in chosen]
         shares = rows.table(term_contributions(fit, columns)[:, chosen], names, pad)
-        predicted = GlmTerms(shares, float(np.nansum(_centres(fit) * fit._solution.coefficients)))
+        predicted = GlmTerms(shares, term_constant(fit))
         if not with_errors:
             return predicted
-        errors = scale * _term_errors(fit, columns)[:, chosen]
+        errors = scale * term_errors(fit, columns)[:, chosen]
         return GlmPrediction(predicted, rows.table(errors, names, pad), scale)
 
     offset = np.zeros(len(rows)) if offset is None else offset
@@ -82,79 +84,5 @@ def predict_glm(
         values, slopes, _ = fit.family._invert(values)
     if not with_errors:
         return rows.series(values, pad)
-    errors = scale * _unit_errors(fit, columns, np.full(len(columns), True)) * np.abs(slopes)
+    errors = scale * unit_errors(fit, columns) * np.abs(slopes)
     return GlmPrediction(rows.series(values, pad), rows.series(errors, pad), scale)
-
-
-def _new_rows(
-    fit: Glm, newdata: Any, na_action: NaAction | None, needs_offset: bool
-) -> tuple[Floats, Floats | None, Rows]:
-    if fit._source is None:
-        return _new_matrix(fit, newdata)
-    design = fit._source.spec.matrix_for(newdata, na_action, order="F")
-    offset, stored = design.offset, fit._source.offset_vector
-    if stored is not None and needs_offset:
-        advice = "write offset(...) in the formula, or give 'offset' as an expression"
-        if not design.rows.source.equals(fit._rows.source):
-            raise DataError(f"the offset was a vector, so new rows have none: {advice}")
-        warn(f"as in R, new data gets the training rows' offset: {advice}", RDefectWarning)
-        offset = stored[design.rows.kept] + (0.0 if offset is None else offset)
-    return design.values.T, offset, design.rows
-
-
-def _new_matrix(fit: Glm, newdata: Any) -> tuple[Floats, None, Rows]:
-    if fit._offset is not None:
-        raise DataError("a glm_fit with an offset cannot predict new rows, which have none")
-    matrix = numeric_matrix(newdata, "newdata")
-    n, p = matrix.values.shape
-    if p != len(fit._names):
-        raise DataError(f"'newdata' has {p} columns, but the model has {len(fit._names)}")
-    order: Any = slice(None)
-    if (
-        matrix.names is not None
-        and set(matrix.names) == set(fit._names)
-        and p == len({*fit._names})
-    ):
-        order = [matrix.names.index(name) for name in fit._names]
-    index = pd.RangeIndex(n) if matrix.index is None else matrix.index
-    return np.ascontiguousarray(matrix.values.T[order]), None, all_rows(index)
-
-
-def _warn_if_not_estimable(fit: Glm, columns: Floats, rows: Rows) -> None:
-    doubtful = fit._row_space.lacks(columns)
-    if doubtful.any():
-        warn(
-            f"prediction from rank-deficient fit has {doubtful.sum()} doubtful cases, which depend "
-            f"on the choice of aliased columns: rows {rows.index[doubtful][:10].tolist()}"
-        )
-
-
-def _term_columns(fit: Glm) -> list[Bools]:
-    """For each term, a mask of its columns."""
-    labels, assign = fit._spec.terms.labels, fit._spec.assign
-    return [assign == number + 1 for number in range(len(labels))]
-
-
-def _centres(fit: Glm) -> Floats:
-    return column_means(fit._columns.T) if fit._intercept else np.zeros(len(fit._columns))
-
-
-def term_contributions(fit: Glm, columns: Floats) -> Floats:
-    """A column for each term; with an intercept, centred on the training rows."""
-    centred, zeros = columns - _centres(fit)[:, None], np.zeros(columns.shape[1])
-    masks = _term_columns(fit)
-    shares = [linear_predictor(centred[m], fit._solution.coefficients[m], zeros) for m in masks]
-    return np.reshape(shares, (len(masks), len(zeros))).T
-
-
-def _term_errors(fit: Glm, columns: Floats) -> Floats:
-    centred, masks = columns - _centres(fit)[:, None], _term_columns(fit)
-    errors = [_unit_errors(fit, centred, mask) for mask in masks]
-    return np.reshape(errors, (len(masks), columns.shape[1])).T
-
-
-@np.errstate(invalid="ignore", over="ignore")
-def _unit_errors(fit: Glm, columns: Floats, mask: Bools) -> Floats:
-    """Standard errors of these columns' share of the linear predictor, at a dispersion of 1."""
-    kept = fit._solution.pivot[: fit.rank]
-    return np.linalg.norm(fit._inverse_factor[mask[kept]].T @ columns[kept[mask[kept]]], axis=0)

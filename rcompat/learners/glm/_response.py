@@ -1,13 +1,15 @@
 """What each family makes of a response: its checks, and the means to start from."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
-from ...base._arguments import check_finite
+from ...base._arguments import check_finite, numeric_vector
 from ...base._columns import Factor
 from ...base._errors import DataError, warn
 from ...base._types import Floats
+from ...formula import Block, Frame
 from ...linear import is_fractional
 from ._family import GlmFamily
 from .kernels import _pointwise
@@ -23,6 +25,18 @@ class Response:
     prior: Floats
     start_means: Floats
     trials: Floats | None = None
+
+
+def response_of(family: GlmFamily, frame: Frame) -> Response:
+    values: Any = frame.response.values if isinstance(frame.response, Block) else frame.response
+    prior = prior_weights(frame.weights, len(frame))
+    return prepare_response(family, values, prior, frame.terms.names[0])
+
+
+def prior_weights(weights: Any, n: int) -> Floats:
+    return (
+        np.ones(n) if weights is None else numeric_vector(weights, "weights", length=n, minimum=0)
+    )
 
 
 def prepare_response(

@@ -8,14 +8,12 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from ...base import _maths
-from ...base._arguments import flag
-from ...base._call import Call, Printed
+from ...base._call import Call
 from ...base._errors import warn
 from ...base._storage import result
 from ...base._sums import r_sum
 from ...base.text import as_nan
-from ...linear import wald_tests
+from ...linear import CoefficientSummary, Parts, wald_tests
 from ._family import GlmFamily
 
 if TYPE_CHECKING:
@@ -23,7 +21,7 @@ if TYPE_CHECKING:
 
 
 @result
-class GlmSummary(Printed):
+class GlmSummary(CoefficientSummary):
     """R's ``summary.glm``. ``coefficients`` has no rows for aliased terms."""
 
     call: Call | None
@@ -47,29 +45,19 @@ class GlmSummary(Printed):
     symbolic_cor: bool | None
     _dropped_rows: str = ""
 
-    def coef(self) -> pd.DataFrame:
-        """The table of coefficients."""
-        return self.coefficients
+    def _covariance(self) -> pd.DataFrame:
+        return self.cov_scaled
 
-    def vcov(self, complete: bool = True) -> pd.DataFrame:
-        """The covariance of the coefficients; with ``complete``, NaN for aliased ones."""
-        if not flag(complete, "complete"):
-            return self.cov_scaled.copy()
-        kept, names = np.flatnonzero(~self.aliased.to_numpy()), self.aliased.index
-        covariance = np.full((len(names), len(names)), np.nan)
-        covariance[np.ix_(kept, kept)] = self.cov_scaled
-        return pd.DataFrame(covariance, names, names)
+    def _parts(self) -> Parts:
+        from ._text import summary_parts
 
-    def __str__(self) -> str:
-        from ._text import summary_text
-
-        return summary_text(self)
+        return summary_parts(self)
 
 
 def dispersion_of(fit: Glm) -> float:
     """The family's own dispersion, or else Pearson's estimate."""
-    if not math.isnan(fit.family.dispersion):
-        return fit.family.dispersion
+    if not math.isnan(fit._known_dispersion):
+        return fit._known_dispersion
     if fit.df_residual <= 0:
         return float(as_nan(math.nan))
     weights, residuals = fit._solution.weights, fit._solution.residuals
@@ -82,7 +70,7 @@ def dispersion_of(fit: Glm) -> float:
 def summarise(
     fit: Glm, dispersion: float | None, correlation: bool, symbolic_cor: bool
 ) -> GlmSummary:
-    is_estimated = dispersion is None and math.isnan(fit.family.dispersion)
+    is_estimated = dispersion is None and math.isnan(fit._known_dispersion)
     dispersion = dispersion_of(fit) if dispersion is None else dispersion
     aliased = fit.coefficients.isna()
     estimates = fit.coefficients[~aliased.to_numpy()]
@@ -113,17 +101,3 @@ def summarise(
         symbolic_cor=symbolic_cor if correlated else None,
         _dropped_rows=fit._rows.naprint(),
     )
-
-
-def tidy_table(fit: Glm, conf_level: float | None, exponentiate: bool) -> pd.DataFrame:
-    estimates = fit.coefficients
-    values = np.full((len(estimates), 4), np.nan)
-    values[estimates.notna()] = fit.summary().coefficients
-    table = pd.DataFrame(values, columns=["estimate", "std.error", "statistic", "p.value"])
-    table.insert(0, "term", estimates.index)
-    if conf_level is not None:
-        table[["conf.low", "conf.high"]] = np.asarray(fit.confint(level=conf_level)).reshape(-1, 2)
-    if exponentiate:
-        on_link_scale = table.columns.intersection(["estimate", "conf.low", "conf.high"])
-        table[on_link_scale] = _maths.exp(table[on_link_scale])
-    return table

@@ -8,20 +8,20 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from ...base._arguments import match_option, number
+from ...base._arguments import flag, match_option, number
 from ...base._errors import ArgumentError
 from ...linear import (
     AnovaTable,
-    Candidate,
-    Scope,
+    TermTable,
     anova_table,
+    check_rows_unchanged,
     check_same_rows,
     chosen_by_name,
     falls,
     percent_labels,
-    single_changes,
-    terms_to_drop,
+    tidy_table,
     update,
+    wald_tests,
 )
 
 if TYPE_CHECKING:
@@ -81,18 +81,34 @@ def likelihood_ratios(models: Sequence[Multinom], test: str) -> AnovaTable:
     return anova_table(columns, None, heading, "Anova")
 
 
-def single_deletions(fit: Multinom, scope: Scope, by_aic: bool, trace: bool) -> pd.DataFrame:
-    def without(term: str) -> Candidate:
-        print(f"trying - {term} ")
-        return _candidate(update(fit, f"~ . - {term}", trace=trace))
+def single_terms(fit: Multinom, labels: list[str], adding: bool, trace: int) -> TermTable:
+    """nnet's tables hold each model's own degrees of freedom, and know no other penalty than 2."""
+    sign, figures = "+" if adding else "-", [(fit.edf, fit.AIC)]
+    for label in labels:
+        print(f"trying {sign} {label} ")
+        changed = update(fit, f"~ . {sign} {label}", trace=trace > 0)
+        check_rows_unchanged(len(fit._residuals), len(changed._residuals))
+        figures.append((changed.edf, np.nan if changed.edf == fit.edf else changed.AIC))
+    sizes, criteria = np.array(figures, dtype=np.float64).T
+    shown = [f"+{label}" for label in labels] if adding else labels
+    return TermTable(shown, {"Df": sizes, "AIC": criteria}, is_plain=True)
 
-    assert fit._design is not None
-    changes = single_changes(_candidate(fit), terms_to_drop(fit._design.terms, scope), without)
-    criteria = changes.deviances + 2 * changes.sizes
-    criteria[1:][changes.sizes[1:] == fit.edf] = np.nan
-    table = pd.DataFrame({"Df": changes.sizes.astype(np.int64), "AIC": criteria}, changes.labels)
-    return table.sort_values("AIC", kind="stable") if by_aic else table
+
+def term_table(
+    fit: Multinom, labels: list[str], adding: bool, by_aic: bool, trace: bool
+) -> pd.DataFrame:
+    found = single_terms(fit, labels, adding, flag(trace, "trace"))
+    table = pd.DataFrame(found.columns, ["<none>", *found.labels]).astype({"Df": np.int64})
+    return table.sort_values("AIC", kind="stable") if flag(by_aic, "sorted") else table
 
 
-def _candidate(fit: Multinom) -> Candidate:
-    return Candidate(fit.edf, fit.deviance, len(fit._residuals))
+def tidy_coefficients(fit: Multinom, level: float | None, exponentiate: bool) -> pd.DataFrame:
+    summary, classes, names = fit.summary(), fit._later_classes, fit.vcoefnames
+    estimates = pd.Series(np.ravel(summary.coefficients))
+    tests = wald_tests(estimates, np.ravel(summary.standard_errors), None).to_numpy()
+    limits = None if level is None else wald_intervals(fit, None, level)
+    if isinstance(limits, dict):
+        limits = np.vstack(list(limits.values()))
+    table = tidy_table(names * len(classes), tests, limits, exponentiate)
+    table.insert(0, "y.level", np.repeat(["1"] if len(classes) == 1 else classes, len(names)))
+    return table

@@ -13,12 +13,24 @@ import pandas as pd
 from ...base import _maths
 from ...base._arguments import flag, match_option, number, whole_number
 from ...base._call import strict_keywords
-from ...base._errors import DataError
+from ...base._errors import DataError, RDefectWarning, warn
 from ...base._storage import result
 from ...base._sums import r_sum
 from ...base._types import Floats
-from ...formula import Design, Rows
-from ...linear import AnovaTable, LogLik, Scope, criterion, rank_of
+from ...formula import Design, Rows, Terms
+from ...linear import (
+    AnovaTable,
+    LogLik,
+    Scope,
+    Selectable,
+    TermOptions,
+    TermTable,
+    criterion,
+    rank_of,
+    terms_to_add,
+    terms_to_drop,
+    unless_selected,
+)
 from . import _inference
 from ._hessian import fisher_information
 from ._model import Nnet, rows_of
@@ -29,7 +41,7 @@ SINGULAR_BELOW = math.sqrt(np.finfo(np.float64).eps)
 
 
 @result
-class Multinom(Nnet):
+class Multinom(Nnet, Selectable):
     """R's ``multinom`` object. ``deviance`` includes any decay penalty, as in R."""
 
     weights: Floats = field(kw_only=True)
@@ -201,7 +213,7 @@ class Multinom(Nnet):
         """
         return _inference.wald_intervals(self, parm, level)
 
-    @strict_keywords
+    @unless_selected
     def anova(self, *others: Multinom, test: str = "Chisq") -> AnovaTable:
         """R's ``anova.multinom``: likelihood ratio tests between nested models.
 
@@ -237,7 +249,76 @@ class Multinom(Nnet):
         DataFrame
             ``Df`` and ``AIC`` of the fit, and of the fit without each term.
         """
-        return _inference.single_deletions(self, scope, flag(sorted, "sorted"), trace)
+        labels = terms_to_drop(self._model_terms, scope)
+        return _inference.term_table(self, labels, False, sorted, trace)
+
+    def add1(self, scope: Scope, sorted: bool = False, trace: bool = False) -> pd.DataFrame:
+        """R's ``add1.multinom``: the AIC with each further term in turn.
+
+        Parameters
+        ----------
+        scope : str, model or sequence of str
+            A larger formula, or the labels of terms.
+        sorted, trace : bool
+            As for `drop1`.
+
+        Returns
+        -------
+        DataFrame
+            ``Df`` and ``AIC`` of the fit, and of the fit with each term.
+        """
+        labels = terms_to_add(self._model_terms, scope)
+        return _inference.term_table(self, labels, True, sorted, trace)
+
+    def nobs(self) -> int:
+        """The number of rows that were fitted."""
+        return len(self._residuals)
+
+    def tidy(
+        self, conf_int: bool = False, conf_level: float = 0.95, exponentiate: bool = False
+    ) -> pd.DataFrame:
+        """As broom's ``tidy``.
+
+        Parameters
+        ----------
+        conf_int : bool
+            Whether to add Wald intervals.
+        conf_level : float
+            Their coverage.
+        exponentiate : bool
+            Whether estimates and limits are exponentiated, as for odds ratios.
+
+        Returns
+        -------
+        DataFrame
+            A row for each coefficient of each class, which is ``y.level``: "1" for two classes.
+        """
+        level = conf_level if flag(conf_int, "conf_int") else None
+        return _inference.tidy_coefficients(self, level, flag(exponentiate, "exponentiate"))
+
+    def glance(self) -> pd.DataFrame:
+        """As broom's ``glance``: the whole fit in one row."""
+        figures = {"edf": self.edf, "deviance": self.deviance, "AIC": self.AIC, "nobs": self.nobs()}
+        return pd.DataFrame([figures])
+
+    @property
+    def _model_terms(self) -> Terms:
+        assert self._design is not None
+        return self._design.terms
+
+    @property
+    def _rows_in_use(self) -> int:
+        return int(np.count_nonzero(self.weights))
+
+    def _information_criterion(self, scale: float, k: float) -> tuple[float, float]:
+        return self.edf, self.AIC + (k - 2) * self.edf
+
+    def _try_terms(self, labels: list[str], adding: bool, options: TermOptions) -> TermTable:
+        if options.by_mass:
+            return self._try_by_refitting(labels, adding, options)
+        if options.k != 2:
+            warn("as in R, step ranks a multinom's terms with k=2; use stepAIC", RDefectWarning)
+        return _inference.single_terms(self, labels, adding, options.trace)
 
     def __str__(self) -> str:
         return multinom_text(self)

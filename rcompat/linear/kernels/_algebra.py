@@ -8,7 +8,7 @@ import math
 
 import numpy as np
 
-from ...base._types import Floats, Ints
+from ...base._types import Bools, Floats, Ints
 from ...jit._compile import inlined, inner, kernel
 from ...jit._interrupt import check_interrupt
 from ...jit._simd import LANES, Vector, broadcast, load, splat, store
@@ -224,6 +224,15 @@ def _norm(cells: Floats, start: int, length: int) -> float:
 
 
 @inner
+def _multiply(cells: Floats, start: int, length: int, factor: float) -> None:
+    whole = length - length % LANES
+    for i in range(start, start + whole, LANES):
+        store(cells, i, load(cells, i) * factor)
+    for i in range(start + whole, start + length):
+        cells[i] *= factor
+
+
+@inner
 def _reflect(cells: Floats, reflector: int, first: int, length: int) -> None:
     share = _dot(cells, reflector, cells, first, length) / cells[reflector]
     _add_multiple(cells, first, -share, cells, reflector, length)
@@ -242,7 +251,20 @@ def householder(
     """
     p, n = len(pivot), columns.shape[1]
     cells = columns.reshape((p + 1) * n)
-    full_norms = np.zeros(p)
+    return _triangulate(cells, n, tolerance, pivot, candidates, leading, np.zeros(p))
+
+
+@inner
+def _triangulate(
+    cells: Floats,
+    n: int,
+    tolerance: float,
+    pivot: Ints,
+    candidates: int,
+    leading: Floats,
+    full_norms: Floats,
+) -> int:
+    p = len(pivot)
     for j in range(p):
         full_norms[j] = _norm(cells, j * n, n)
     step = 0
@@ -261,8 +283,7 @@ def householder(
         if length > 1 and norm != 0.0:
             norm = -norm if cells[diagonal] < 0.0 else norm
             scale = 1.0 / norm
-            for i in range(diagonal, diagonal + length):
-                cells[i] *= scale
+            _multiply(cells, diagonal, length, scale)
             cells[diagonal] += 1.0
             for position in range(step + 1, p):
                 _reflect(cells, diagonal, pivot[position] * n + step, length)
@@ -284,3 +305,55 @@ def back_substitute(columns: Floats, pivot: Ints, rank: int, solution: Floats) -
         column = pivot[step]
         solution[column] = effects[step] / cells[column * n + step]
         _add_multiple(effects, 0, -solution[column], cells, column * n, step)
+
+
+@kernel
+def condense_rows(columns: Floats, weights: Floats, target: Floats, triangle: Floats) -> None:
+    """Fill in the triangular factor of the weighted columns and, after them, the target.
+
+    Each tile of rows is decomposed beneath the factor so far, so the data is neither copied nor
+    read twice (Demmel et al. 2012).
+    """
+    p, n = columns.shape
+    width = p + 1
+    tile = max(_TILE, 2 * width)
+    height = width + tile
+    cells = np.zeros((width + 1) * height)
+    pivot, leading, norms = np.zeros(width, np.int64), np.zeros(width), np.zeros(width)
+    roots = np.zeros(tile)
+    for j in range(width):
+        pivot[j] = j
+    for first in range(0, n, tile):
+        length = min(tile, n - first)
+        for i in range(tile):
+            roots[i] = math.sqrt(weights[first + i]) if i < length else 0.0
+        for j in range(width):
+            source = columns[j] if j < p else target
+            for i in range(tile):  # a row without weight may hold anything
+                cells[j * height + width + i] = source[first + i] * roots[i] if roots[i] else 0.0
+        _triangulate(cells, height, 0.0, pivot, width, leading, norms)
+    for j in range(width):
+        for i in range(width):
+            triangle[j, i] = cells[j * height + i] if i <= j else 0.0
+
+
+@kernel
+def fit_subsets(
+    columns: Floats, chosen: Bools, tolerance: float, ranks: Floats, squares: Floats
+) -> None:
+    """Regress the last column on each row's choice of the others: its rank and residual squares."""
+    p, n = columns.shape[0] - 1, columns.shape[1]
+    source, cells = columns.reshape((p + 1) * n), np.zeros((p + 1) * n)
+    pivot, leading, norms = np.zeros(p + 1, np.int64), np.zeros(p), np.zeros(p)
+    for model in range(len(chosen)):
+        count = 0
+        for j in range(p + 1):
+            if j == p or chosen[model, j]:
+                for i in range(n):
+                    cells[count * n + i] = source[j * n + i]
+                pivot[count] = count
+                count += 1
+        count -= 1
+        rank = _triangulate(cells, n, tolerance, pivot[:count], count, leading, norms)
+        ranks[model] = rank
+        squares[model] = _dot(cells, count * n + rank, cells, count * n + rank, n - rank)

@@ -1,0 +1,1 @@
+"""Linear models by least squares (Chambers 1992), as R's ``stats::lm`` fits them."""
