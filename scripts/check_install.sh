@@ -18,5 +18,9 @@ fi
 
 without_r() { env -i HOME="$work" LANG=C.UTF-8 PATH="$work/venv/bin" "$@"; }
 without_r parity bench --repeats 1 --out run
+if [ -n "$(find "$work/.cache" -name '*.kernel' 2>/dev/null)" ]; then
+    echo "The benchmark compiled kernels that the wheel should hold: see building/exercises.py"
+    exit 1
+fi
 test -s run/report.html
 without_r python "$checkout/scripts/predict_from_saved_model.py"
