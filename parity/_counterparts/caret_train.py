@@ -81,6 +81,13 @@ def _has_probabilities(fit: Any, _: Any) -> bool:
     return fit.levels is not None and fit.method != "lvq"
 
 
+def _has_own_importance(fit: Any, _: Any) -> bool:
+    """caret cannot name the inputs of a network that made dummy columns of its own."""
+    return fit.method in _WITH_OWN_IMPORTANCE and not (
+        fit.method == "nnet" and fit.finalModel.xlevels
+    )
+
+
 def _has_cells(fit: Any, _: Any) -> bool:
     return fit.resampledCM is not None
 
@@ -90,7 +97,8 @@ def _row_names(table: pd.DataFrame) -> list[str]:
 
 
 _TRAIN = [
-    *fields("method modelType metric maximize control$index control$indexOut control$seeds"),
+    *fields("method modelType metric maximize control$index control$indexOut"),
+    *when(lambda fit, _: fit.control.seeds is not None, *fields("control$seeds")),
     *fields("resampledCM", NUMERICAL),
     *fields("pred", _predictions),
     *fields("resample results", _measures, _MEASURE_FLOOR),
@@ -117,7 +125,7 @@ _TRAIN = [
         ),
     ),
     *when(
-        lambda fit, _: fit.method in _WITH_OWN_IMPORTANCE,
+        _has_own_importance,
         Probe(
             "varImp",
             "if (fit$method == 'gbm') library(gbm)\n"

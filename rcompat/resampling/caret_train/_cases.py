@@ -26,11 +26,15 @@ Predictors = Matrix | pd.DataFrame
 
 @dataclass(frozen=True, eq=False)
 class Cases:
-    """The fits that share one of these share its conversions and model matrices."""
+    """The fits that share one of these share its conversions and model matrices.
+
+    ``is_matrix`` says that R would hold ``x`` as one, which ``preProcess`` treats in its own way.
+    """
 
     x: Predictors
     y: Column
     weights: Floats | None = None
+    is_matrix: bool = False
 
     def __len__(self) -> int:
         return len(self.y)
@@ -46,6 +50,8 @@ class Cases:
     @cached_property
     def with_outcome(self) -> Table:
         """The data of the formula ``.outcome ~ .``."""
+        if isinstance(self.x, Matrix):
+            return _NumberTable(self.x, self.y)
         table, y = self.table, self.y
         width = len(table.names)
         return Table(
@@ -54,7 +60,7 @@ class Cases:
 
     def take(self, rows: Ints) -> Cases:
         weights = None if self.weights is None else self.weights[rows]
-        return Cases(rows_of(self.x, rows), self.y[rows], weights)
+        return Cases(rows_of(self.x, rows), self.y[rows], weights, self.is_matrix)
 
     def y_series(self) -> pd.Series:
         return series_of(self.y, self.table.index)
@@ -64,13 +70,14 @@ def series_of(column: Column, index: pd.Index | None) -> pd.Series:
     return column.series(index) if isinstance(column, Factor) else pd.Series(column, index)
 
 
-def as_predictors(x: Any, name: str) -> Predictors:
+def as_predictors(x: Any, name: str, keeps_integers: bool = False) -> Predictors:
     if isinstance(x, Matrix):
         return x
     if not is_table(x):
         raise DataError(f"'{name}' needs column names; give a data frame")
     frame = x if isinstance(x, pd.DataFrame) else as_table(x, name).to_frame()
-    if all(isinstance(dtype, np.dtype) and dtype.kind in "fiu" for dtype in frame.dtypes):
+    kinds = "f" if keeps_integers else "fiu"
+    if all(isinstance(dtype, np.dtype) and dtype.kind in kinds for dtype in frame.dtypes):
         return numeric_matrix(frame, name)
     return frame.rename(columns=str)
 
@@ -104,10 +111,32 @@ def frame_of(x: Predictors) -> pd.DataFrame:
 def table_of(x: Predictors) -> Table:
     if not isinstance(x, Matrix):
         return as_table(x)
-    index = pd.RangeIndex(len(x.values)) if x.index is None else x.index
-    table = Table(names_of(x), index, lambda at: x.values[:, at])
+    table = _NumberTable(x)
     table.memo["matrix"] = x
     return table
+
+
+class _NumberTable(Table):
+    """A matrix, and perhaps the response, as a table whose columns need no conversion."""
+
+    def __init__(self, x: Matrix, y: Column | None = None) -> None:
+        self._x, self._y = x, () if y is None else (y,)
+        index = pd.RangeIndex(len(x.values)) if x.index is None else x.index
+        super().__init__(names_of(x) + (OUTCOME,) * len(self._y), index, self._at)
+
+    def _at(self, position: int) -> Column:
+        return self._vectors[position]
+
+    @cached_property
+    def _vectors(self) -> list[Column]:
+        return [*np.ascontiguousarray(self._x.values.T), *self._y]
+
+    def column(self, name: str) -> Column:
+        return (
+            self.given(name)
+            if self._repeated or name not in self
+            else self._vectors[self._positions[name]]
+        )
 
 
 def as_response(y: Any, name: str) -> Column:
@@ -135,7 +164,7 @@ class Preparation:
         if self.methods is not None:
             options = {name: value for name, value in self.options.items() if name != "ICAcomp"}
             transformation = public("preProcess")(
-                cases.x, method=self.methods, outcome=cases.y, **options
+                cases.x if cases.is_matrix else cases.table, method=self.methods, **options
             )
             cases = Cases(transformed(transformation, cases.x), cases.y, cases.weights)
         if self.sampling and not self.sampling["first"]:
@@ -162,5 +191,8 @@ def _sampled(cases: Cases, sampler: Any) -> Cases:
         if not isinstance(drawn, Mapping) or not {"x", "y"} <= set(drawn):
             raise TypeError("a 'sampling' function must return a dict with 'x' and 'y'")
         assert cases.levels is not None
-        x, y = as_predictors(drawn["x"], "x"), as_factor(drawn["y"], "y").recode(cases.levels, "y")
+        x, y = (
+            as_predictors(drawn["x"], "x", True),
+            as_factor(drawn["y"], "y").recode(cases.levels, "y"),
+        )
     return Cases(with_index(x, pd.RangeIndex(len(y))), y, cases.weights)

@@ -14,7 +14,7 @@ from ...base._errors import ArgumentError
 from ...base._storage import result
 from ...base._sums import r_mean, r_sum
 from ...base._types import Floats
-from ...base.text import format_c, print_matrix, print_table, r_round
+from ...base.text import print_matrix, print_table, r_round
 from ...declarations import public
 from ._tables import is_at, rows_at
 from ._text import resampling_name
@@ -45,7 +45,7 @@ class ResampledConfusion(Printed):
         counts, labels = self.table.to_numpy(), list(self.table.index)
         titles = (self.table.index.name, self.table.columns.name)
         accuracy = r_sum(counts.diagonal() / r_sum(counts.ravel("F")))
-        line = np.array([["Accuracy (average)", ":", format_c([accuracy], 4)[0]]], dtype=object)
+        line = np.array([["Accuracy (average)", ":", f"{accuracy:.4g}"]], dtype=object)
         return (
             heading
             + print_table(r_round(counts, 1), labels, labels, titles=titles)

@@ -147,7 +147,7 @@ def varImp(
     method = METHODS[object.method]
     if flag(useModel, "useModel") and method.has_own_importance:
         table, name = BY_LEARNER[method.learner_name](object.finalModel, **arguments), method.name
-        if method.name == "nnet":
+        if method.name == "nnet" and len(table) == len(object._model_inputs):
             table.index = list(object._model_inputs)
     elif arguments:
         raise TypeError(f"varImp() has no argument '{next(iter(arguments))}' for this model")

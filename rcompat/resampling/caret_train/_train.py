@@ -98,7 +98,7 @@ def train(
     elif subset is not None or contrasts is not None:
         raise ArgumentError("'subset' and 'contrasts' need a formula")
     else:
-        cases, kept = _from_table(x, y, weights)
+        cases, kept = _from_table(x, y, weights, preProcess is not None)
     _check_arguments(recipe, cases, arguments)
     metric = metric or ("Accuracy" if cases.levels else "RMSE")
     control = _suited(control, recipe, cases, metric)
@@ -153,11 +153,13 @@ def train(
     return fit
 
 
-def _from_table(x: Any, y: Any, weights: Any) -> tuple[Cases, dict[str, Any]]:
+def _from_table(
+    x: Any, y: Any, weights: Any, is_preprocessed: bool
+) -> tuple[Cases, dict[str, Any]]:
     """The cases, and the fields of the result that describe the data."""
     if x is None or y is None:
         raise ArgumentError("train needs a formula and 'data', or 'x' and 'y'")
-    predictors, response = as_predictors(x, "x"), as_response(y, "y")
+    predictors, response = as_predictors(x, "x", is_preprocessed), as_response(y, "y")
     table = x.rename(columns=str) if isinstance(x, pd.DataFrame) else as_table(x, "x").to_frame()
     if len(table) != len(response):
         raise DataError(f"'x' has {len(table)} rows, but 'y' has {len(response)} values")
@@ -187,7 +189,7 @@ def _from_formula(
         values = values[:, [name not in lost for name in names]]
         names = tuple(name for name in names if name not in lost)
     x = Matrix(values, names, frame.rows.index)
-    cases = _checked(Cases(x, as_response(frame.response, response_name), frame.weights))
+    cases = _checked(Cases(x, as_response(frame.response, response_name), frame.weights, True))
     assert table is not None
     whole = data.rename(columns=str) if isinstance(data, pd.DataFrame) else table.to_frame()
     used = [name for node in frame.terms.expressions for name in names_in(node) if name in whole]

@@ -123,7 +123,7 @@ def keywords_of(function: Any) -> frozenset[str]:
 def _numbers(predicted: Any, x: Table) -> Floats:
     if len(predicted) < len(x):
         predicted = predicted.reindex(x.index)
-    return np.array(predicted, dtype=np.float64)
+    return np.array(getattr(predicted, "values", predicted), dtype=np.float64)
 
 
 def _classes(labels: pd.Series, levels: Levels) -> Factor:
