@@ -52,7 +52,11 @@ def drawn_call(method, seed):
     response, by_formula = pick(*responses), sometimes(0.6)
     control = _control(method, response, pick, sometimes)
     rows = int(rng.integers(30, 36) if control["method"] == "LOOCV" else rng.integers(50, 110))
-    kinds = ["normal", pick("normal", "skewed"), *(pick("tied", "integer") for _ in range(pick(0, 1, 2)))]
+    kinds = [
+        "normal",
+        pick("normal", "skewed"),
+        *(pick("tied", "integer") for _ in range(pick(0, 1, 2))),
+    ]
     if method != "qda" and (by_formula or method in TAKE_FACTORS):
         kinds += [pick("factor", "text", "logical") if by_formula else "factor"] * pick(0, 1)
     x = pd.DataFrame({f"x{at}": _column(kind, rows, rng, []) for at, kind in enumerate(kinds, 1)})

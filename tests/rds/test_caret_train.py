@@ -1,0 +1,77 @@
+"""caret's saved trains, made by scripts/save_caret_models.R. They hold caret's own code, so they
+are made afresh and not kept."""
+
+import pickle
+import warnings
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import rcompat as rc
+from rcompat.conversion import from_r
+from rcompat.robject import read_file
+from tests.parity.support import r_eval
+
+pytestmark = [pytest.mark.live, pytest.mark.r_packages("caret")]
+
+SCRIPT = Path(__file__).parents[2] / "scripts" / "save_caret_models.R"
+NAMES = (
+    "rf rf_table nnet avNNet multinom svmRadial svmLinear svmPoly svmLinear2 lda qda glm "
+    "glmStepAIC lm rpart rpart2 treebag knn knn_slim lvq gbm gbm_classes"
+).split()
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    path = tmp_path_factory.mktemp("trains")
+    code = "commandArgs <- function(...) folder; source(script, local = TRUE); NULL"
+    r_eval(code, ["caret"], folder=str(path), script=str(SCRIPT))
+    return path
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_a_saved_train_predicts_and_prints_as_in_r(folder, name):
+    with warnings.catch_warnings(action="error"):
+        fit = rc.readRDS(folder / f"{name}.rds")
+    in_r = rc.readRDS(folder / f"{name}-answers.rds")
+    for model in (fit, pickle.loads(pickle.dumps(fit))):
+        rc.set_seed(3)
+        predicted = model.predict(in_r.new.iloc[:, ::-1])
+        assert predicted.index.equals(in_r.new.index)
+        if model.levels:
+            assert list(predicted) == list(in_r.raw)
+            assert list(predicted.cat.categories) == list(in_r.raw.cat.categories)
+        else:
+            np.testing.assert_allclose(predicted, in_r.raw, rtol=1e-10, atol=1e-12)
+        if in_r.prob is not None:
+            shares = model.predict(in_r.new, type="prob")
+            assert list(shares) == list(in_r.prob)
+            np.testing.assert_allclose(shares, in_r.prob, rtol=1e-10, atol=1e-12)
+        assert str(model).split("\n") == list(in_r.text)
+        pd.testing.assert_frame_equal(
+            *(x.reset_index(drop=True) for x in (model.results, in_r.results))
+        )
+
+
+def test_loaded_trains_serve_the_functions_around_train(folder):
+    fits = {name: rc.readRDS(folder / f"{name}.rds") for name in ("rf", "knn", "gbm_classes")}
+    values = rc.resamples(fits).values
+    assert values["rf~Accuracy"].mean() == pytest.approx(rc.getTrainPerf(fits["rf"]).iat[0, 0])
+    assert rc.confusionMatrix(fits["knn"], norm="none").table.to_numpy().sum() == 70
+    assert rc.varImp(fits["gbm_classes"]).importance.Overall["a"] == 100
+
+
+@pytest.mark.parametrize(
+    ("name", "reason"), [("other_method", "'lmStepAIC'"), ("recipe", "recipe")]
+)
+def test_other_trains_are_refused_by_name(folder, name, reason):
+    with pytest.raises(rc.ReadError, match=reason):
+        rc.readRDS(folder / f"{name}.rds")
+
+
+@pytest.mark.parametrize("name", ["rf", "avNNet", "glm", "knn", "treebag", "gbm"])
+def test_a_final_model_alone_warns(folder, name):
+    with pytest.warns(rc.RCompatWarning, match="'finalModel' of caret's train"):
+        from_r(read_file(folder / f"{name}.rds").get("finalModel"))
