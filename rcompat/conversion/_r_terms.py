@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ..base._columns import Factor
+from ..base._times import counting
 from ..formula import Block, DesignSpec, FrameSpec, Rows, Value, predvars_arguments
 from ..formula._functions import function_named
 from ..formula._syntax import Apply, Name, Node, Select, children
@@ -24,7 +25,7 @@ from ..robject import (
     with_names,
 )
 from ._r_code import expression, formula_object
-from ._to_r import index_labels, is_default, labelled, r_factor, to_r, unique_labels
+from ._to_r import index_labels, is_default, labelled, r_factor, r_times, to_r, unique_labels
 
 
 def terms_object(
@@ -64,6 +65,13 @@ def formula_of(spec: FrameSpec) -> RObject:
         for name, value in spec.scalars.items()
     }
     return formula_object(spec.terms.formula, constants)
+
+
+def formula_as_given(made: RObject, spec: FrameSpec) -> RObject:
+    """The formula of the call, in which a dot is not written out."""
+    given, whole = made.get("formula"), formula_of(spec)
+    is_formula = given.kind == "language" and given.value[0].value == "~"
+    return with_attributes(given, whole.attributes) if is_formula else whole
 
 
 def xlevels_object(spec: FrameSpec) -> RObject:
@@ -109,8 +117,18 @@ def na_action_object(rows: Rows) -> RObject | None:
     return with_attributes(dropped, {"class": strings("exclude" if rows.pads else "omit")})
 
 
-def model_frame_object(variables: Mapping[str, Value], terms: RObject, rows: Rows) -> RObject:
-    frame = data_frame({name: _variable(x) for name, x in variables.items()}, row_labels(rows))
+def model_frame_object(
+    variables: Mapping[str, Value], terms: RObject, rows: Rows, spec: FrameSpec | None = None
+) -> RObject:
+    """``spec`` tells which numbers are dates, times or durations."""
+    units, durations = (spec.units, spec.durations) if spec else ({}, ())
+    columns = {
+        name: r_times(counting(x, units[name], name in durations))
+        if name in units and isinstance(x, np.ndarray)
+        else _variable(x)
+        for name, x in variables.items()
+    }
+    frame = data_frame(columns, row_labels(rows))
     return with_attributes(frame, {"terms": terms, "na.action": na_action_object(rows) or NULL})
 
 
@@ -121,7 +139,9 @@ def _selected_labels(rows: Rows) -> Any:
 
 def _variable(value: Value) -> RObject:
     if isinstance(value, Block):
-        return labelled(value.values, None, value.names)
+        matrix = labelled(value.values, None, value.names)
+        survival = {"type": strings("right"), "class": strings("Surv")}
+        return with_attributes(matrix, survival) if value.is_survival else matrix
     return r_factor(value) if isinstance(value, Factor) else doubles(value)
 
 

@@ -11,7 +11,7 @@ from .. import declarations
 from ..base._columns import Factor, as_column
 from ..base._errors import ArgumentError
 from ..base._labels import label
-from ..base._times import as_times
+from ..base._times import Times, as_times
 from ..robject import (
     MAX_NESTING,
     NULL,
@@ -201,14 +201,16 @@ def _whole_numbers(known: pd.Series, missing: Any) -> RObject:
 
 def _times(series: pd.Series, unit: str | None) -> RObject | None:
     times = as_times(series, unit)
-    if times is None:
-        return None
+    # R knows a zone by its name in the database; a bare offset has none.
+    zone = getattr(series.dtype, "tz", None)
+    name = getattr(zone, "key", None) or getattr(zone, "zone", None) or "UTC"
+    return None if times is None else r_times(times, name)
+
+
+def r_times(times: Times, zone: str = "UTC") -> RObject:
     attributes = {"class": strings(times.kind)}
     if times.is_duration:
         attributes["units"] = strings(times.unit)
     elif times.kind == "POSIXct":
-        # R knows a zone by its name in the database; a bare offset has none.
-        zone = getattr(series.dtype, "tz", None)
-        name = getattr(zone, "key", None) or getattr(zone, "zone", None) or "UTC"
-        attributes = {"class": strings(["POSIXct", "POSIXt"]), "tzone": strings(name)}
+        attributes = {"class": strings(["POSIXct", "POSIXt"]), "tzone": strings(zone)}
     return with_attributes(doubles(times), attributes)

@@ -27,17 +27,12 @@ def design_by_columns(
         labels = _levels_in_names(saved, labels, unsaved, names)
     used = saved.terms.used_names
     unlabelled = tuple(
-        name for name in unsaved if not (names_are_exact and name in used and _whole(labels[name]))
+        name for name in unsaved if not (names_are_exact and name in used and all(labels[name]))
     )
     frame = replace(saved.frame_spec(labels), unlabelled=unlabelled)
     design = saved.design_spec(frame, model.part("contrasts"), intercept_column=False)
     check_columns(design, width, names)
     return design
-
-
-def _whole(labels: Sequence[str]) -> bool:
-    """R escapes in a column's name what its locale cannot spell."""
-    return all(label and "<U+" not in label for label in labels)
 
 
 def _levels_in_names(
@@ -62,7 +57,7 @@ def _levels_in_names(
             for column in names[position:]:
                 bare, end = bare_name(column), column[len(spelling[name]) :]
                 is_other = len(other) > len(own) and bare.startswith(other)
-                repeats = has_products and any(end.startswith(f"{x}:") for x in ends)
+                repeats = has_products and any(end.startswith((f"{x}:", f"{x}.")) for x in ends)
                 if is_other or repeats or not bare.startswith(own):
                     break
                 ends.append(end)

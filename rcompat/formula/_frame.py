@@ -42,8 +42,8 @@ class FrameSpec:
     suffixes of a matrix variable's columns, and ``constants`` the arguments that a function
     keeps for new rows (see `Keeping`). ``offset_code`` is the ``offset``
     argument if that was an expression. ``unlabelled`` names the factors whose labels a model saved
-    by R lacks: as in R, new rows' own codes stand for them. ``units`` and ``scalars`` are those
-    of `Scope`; a model saved by R may lack the units of its dates.
+    by R lacks: as in R, new rows' own codes stand for them. ``units``, ``scalars`` and
+    ``durations`` are those of `Scope`; a model saved by R may lack the units of its dates.
     """
 
     terms: Terms
@@ -57,6 +57,7 @@ class FrameSpec:
     scalars: dict[str, Any] = field(default_factory=dict)
     knows_all_times: bool = False
     text_is_factor: bool = False
+    durations: tuple[str, ...] = ()
 
     # Models of format 1 were fitted with a text column as a factor within expressions too.
     _migrations = (derived("text_is_factor", lambda _: True, since=2),)
@@ -293,6 +294,7 @@ def _fit_frame(
         units=scope.units,
         scalars=scope.scalars,
         knows_all_times=True,
+        durations=tuple(sorted(scope.durations)),
     )
     frame = _assemble(spec, variables, list(extras), rows, whole)
     return replace(frame, own_contrasts=contrasts) if contrasts else frame

@@ -21,7 +21,8 @@ class Scope:
     """A table, and what a fit notes about it so that new rows are read alike.
 
     ``units`` holds the unit of each date, time or duration, and ``scalars`` the single values of a
-    dict, which new data need not repeat. In training both are filled in.
+    dict, which new data need not repeat. In training both are filled in, and so is
+    ``durations``, which tells R's ``difftime`` from its dates and times.
     """
 
     table: Table
@@ -29,6 +30,7 @@ class Scope:
     scalars: dict[str, Any] = field(default_factory=dict)
     is_training: bool = True
     text_is_factor: bool = False
+    durations: set[str] = field(default_factory=set)
 
     def __contains__(self, name: str) -> bool:
         return name in self.table or name in self.scalars or name in matrices_in(self.table)
@@ -74,6 +76,7 @@ class Scope:
         if isinstance(value, Times):
             if self.is_training:
                 self.units.setdefault(key, value.unit)
+                self.durations.update([key] * value.is_duration)
             return value.in_unit(self.units.get(key) or value.unit)
         if key in self.units and (isinstance(value, Block) or not is_na(value).all()):
             raise DataError(

@@ -33,7 +33,8 @@ def predictions(fit, new):
         with quiet(2), contextlib.suppress(TypeError, rc.ArgumentError):
             value = rc.predict(fit, new, **way)
             for part in ("posterior", "probabilities"):
-                value = value if isinstance(value, pd.DataFrame) else getattr(value, part, value)
+                if not isinstance(value, pd.DataFrame) and getattr(value, part, None) is not None:
+                    value = getattr(value, part)
             found[position] = np.ravel(np.asarray(value, dtype=object), order="F")
     return found
 

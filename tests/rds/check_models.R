@@ -51,8 +51,8 @@ questions <- function(fit) {
       rpart = alist(capture.output(summary(fit)), capture.output(printcp(fit)), xpred.rpart(fit),
                     text_of(prune(fit, 0.05)), { plot(fit); text(fit, use.n = TRUE) }),
       randomForest = alist(importance(fit), getTree(fit, 2, TRUE), varImpPlot(fit)),
-      gbm = alist(gbm.perf(fit), pretty.gbm.tree(fit, 2), gbm.more(fit, 3)$fit,
-                  plot(fit, return.grid = TRUE)),
+      gbm = alist(gbm.perf(fit), pretty.gbm.tree(fit, 2), plot(fit, return.grid = TRUE),
+                  if (fit$num.classes == 1) gbm.more(fit, 3)$fit),  # else R crashes
       ksvm = alist(kernelf(fit)(1:2, 3:4), kernelMatrix(kernelf(fit), diag(2))),
       tune = alist(predict(fit$best.model, new))))
 }

@@ -8,15 +8,18 @@ import struct
 
 import numpy as np
 import pytest
+from hypothesis import settings
 
 import rcompat as rc
-from rcompat.conversion import from_r
-from rcompat.robject import NULL, RObject, read_file
+from rcompat.conversion import from_r, to_r
+from rcompat.robject import NULL, RObject, read_file, serialize, unserialize
+from tests.rds.both_ways import predictions
 from tests.rds.support import SAVED, answers_in, ask, assert_answers_as_r, unpacked
+from tests.rds.test_written_models import fitted, new_rows
 
 FOLDER = SAVED / "4.5"
 CASES = list(answers_in(FOLDER))
-ROUNDS = 40
+ROUNDS = max(40, settings().max_examples)
 LIST, DOUBLES, NOTHING = 19, 14, 254
 
 
@@ -185,16 +188,35 @@ def damaged(part, other, random):
     return copy
 
 
-@pytest.mark.filterwarnings("ignore")
-@pytest.mark.parametrize("case", [*CASES, "values"])
-def test_fuzzed_fields(case):
-    saved, random = objects_of(case), np.random.default_rng(1)
-    slots = slots_in(saved)
+def fuzzed(saved):
+    """What is read of the object, each time with one part damaged."""
+    slots, random = slots_in(saved), np.random.default_rng(1)
     leaves = [container[key] for container, key in slots if not slots_in(container[key])]
     for position in random.integers(len(slots), size=ROUNDS):
         container, key = slots[position]
         sound = container[key]
         container[key] = damaged(sound, leaves[random.integers(len(leaves))], random)
         with contextlib.suppress(rc.RCompatError):
-            use(from_r(saved), case)
+            yield from_r(saved)
         container[key] = sound
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("case", [*CASES, "values"])
+def test_fuzzed_fields(case):
+    for fit in fuzzed(objects_of(case)):
+        use(fit, case)
+
+
+def use_in_every_way(fit, new):
+    if isinstance(fit, rc.Model | rc.Tuning):
+        for action in (str, lambda fit: predictions(fit, new), lambda fit: predictions(fit, None)):
+            with contextlib.suppress(rc.RCompatError):
+                action(fit)
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("case", ["gbm_folds", "gbm_xy", "ksvm_numbered", "som", "tune"])
+def test_fuzzed_fields_of_written_models(case):
+    for fit in fuzzed(unserialize(serialize(to_r(fitted(case))))):
+        use_in_every_way(fit, new_rows(case))

@@ -90,6 +90,19 @@ CASES = {
         "rpart(three ~ a + b + f + o + l, gaps, minsplit = 6)",
     ),
     "rpart_numbers": ('rpart("y ~ a + log(b)", d, x=True)', "rpart(y ~ a + log(b), d, x = TRUE)"),
+    "rpart_snipped": (
+        'snip_rpart(rpart("y ~ a + b + f", d, minsplit=6), toss=[2, 3])',
+        "snip.rpart(rpart(y ~ a + b + f, d, minsplit = 6), toss = c(2, 3))",
+    ),
+    "rpart_model": (
+        'rpart("Surv(y, l) ~ a + poly(b, 2) + day + f", gaps, weights="k", model=True)',
+        "{ Surv <- survival::Surv;"
+        " rpart(Surv(y, l) ~ a + poly(b, 2) + day + f, gaps, weights = k, model = TRUE) }",
+    ),
+    "glm_parts": (
+        'glm("d$y ~ d$a + bs(d$b, 4)", data={"d": d})',
+        "glm(d$y ~ d$a + bs(d$b, 4))",
+    ),
     "rpart_rates": ('rpart("cbind(b, count) ~ a + f", d)', "rpart(cbind(b, count) ~ a + f, d)"),
     "rpart_survival": (
         'rpart("Surv(y, l) ~ a + f", d)',
@@ -152,6 +165,8 @@ def fitted(case):
 
 
 def new_rows(case):
+    if case.endswith("parts"):
+        return {"d": tables()["d"]}
     return tables()["x" if case.endswith(("xy", "one", "lvq")) else "new"]
 
 

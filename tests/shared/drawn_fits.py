@@ -58,7 +58,9 @@ OPTIONS = {
 }
 #: R's code, where the fit is not one call of the learner's function.
 R_FITS = {"lvq": "lvq1(x, y, lvqinit(x, y{options}))"}
-TERMS = ["log(b)", "I(a^2)", "poly(b, 2)", "scale(a)", "ns(b, 2)", "bs(a, 3)", "a:b", "a:f"]
+#: One of these at most, since together they are collinear and rounding decides the fit.
+BASES = ["b", "poly(b, 2)", "scale(b)", "ns(b, 2)", "bs(b, 3)", "log(b)"]
+OTHER_TERMS = ["I(a^2)", "a:b", "a:f"]
 _ATTEMPTS = 30
 
 
@@ -88,7 +90,7 @@ def _attempt(trial, random):
     options = "".join(f", {r_name(name)} = {_r_code(x)}" for name, x in arguments.items())
     function, new = function_of(learner.function).r_name, table.iloc[::-3].drop(columns="y")
     if learner.takes_formula and not (_takes_matrix(learner) and random.random() < 0.25):
-        formula = _formula(table, random)
+        formula = _formula(learner, table, random)
         if random.random() < 0.4:
             table.iloc[random.integers(len(table), size=3), 0] = np.nan
         code, given = f"{function}({formula}, data = data{options})", (formula, table)
@@ -133,6 +135,8 @@ def _table(trial, random):
         "g": pd.Categorical.from_codes(random.permutation(n) % 2, ["on", "off"]),
         "a b": random.normal(size=n).round(1),
     }
+    if trial.learner.name == "randomForest":  # whose formulas take no backticks in R
+        del others["a b"]
     table = table.assign(**{name: x for name, x in others.items() if random.random() < 0.35})
     y = table.a + (codes == 1) + random.normal(size=n)
     if trial.kind != REGRESSION:
@@ -146,10 +150,12 @@ def _table(trial, random):
     return table
 
 
-def _formula(table, random):
+def _formula(learner, table, random):
     if random.random() < 0.3:
         return random.choice(["y ~ .", "y ~ . - k"]).item()
     names = [f"`{name}`" if " " in name else name for name in table.columns[2:-1]]
     terms = ["a", *(name for name in names if random.random() < 0.7)]
-    terms += random.choice(TERMS, random.integers(1, 3), replace=False).tolist()
+    # After a function in the formula, R's bagging cannot predict.
+    terms.append("b" if learner.name == "bagging" else random.choice(BASES))
+    terms += [term for term in OTHER_TERMS[learner.name == "bagging" :] if random.random() < 0.2]
     return f"y ~ {' + '.join(terms)}"

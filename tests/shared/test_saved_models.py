@@ -7,8 +7,11 @@ import pytest
 from hypothesis import settings
 
 import rcompat as rc
+from rcompat.conversion import to_r
+from rcompat.robject import serialize, unserialize
 from tests.r_packages import require_r_packages
 from tests.rds.both_ways import ask_r, assert_predicts_as_r, assert_prints_as_r, predictions
+from tests.rds.test_bad_files import fuzzed, use_in_every_way
 from tests.shared.conftest import TRIALS
 from tests.shared.drawn_fits import drawn_fit
 from tests.shared.trials import only
@@ -76,3 +79,11 @@ def test_what_is_written_is_read_back(trial, tmp_path):
         rc.saveRDS(fit.model, tmp_path / "fit.rds")
         back, new = rc.readRDS(tmp_path / "fit.rds"), fit.variables["new"]
         np.testing.assert_equal(predictions(back, new), predictions(fit.model, new), fit.code)
+
+
+@pytest.mark.filterwarnings("ignore")
+@only(has_r_class, lambda trial: trial.kind == trial.learner.responses[0])
+def test_a_damaged_model_is_refused_or_safe_to_use(trial):
+    fit = drawn_fit(trial, 0)
+    for damaged in fuzzed(unserialize(serialize(to_r(fit.model)))):
+        use_in_every_way(damaged, fit.variables["new"])

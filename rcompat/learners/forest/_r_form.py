@@ -244,8 +244,10 @@ def write_forest(fit: RandomForest) -> RObject:
         "inbag": to_r(fit.inbag),
     }
     if spec is None:
-        if fit.classes is None and fit._predictors.unnamed and is_default(fit._rows.source):
-            fields |= {"predicted": fit._predicted, "y": to_r(fit._y)}
+        if fit._predictors.unnamed and is_default(fit._rows.source):
+            for name in ("predicted", "y"):
+                if (values := to_r(fields[name])) is not NULL:
+                    fields[name] = with_attributes(values, {"names": NULL})
         return named_list(fields, "randomForest")
     fields["terms"] = terms_object(spec, intercept=False)
     if dropped := na_action_object(fit._rows):

@@ -198,7 +198,7 @@ def _columns(model: Fields, names: tuple[str, ...] | None, width: int) -> Column
     if "terms" in model:
         coding = {"terms": model["terms"], "xlevels": model["terms"].attribute("xlevels")}
         design = design_by_columns(
-            Fields(coding, model.owner), names or (), width, names_are_exact=True
+            Fields(coding, model.owner), names or (), width, names_are_exact=False
         )
         names = design.names
     scaling = model.part("scaling")

@@ -7,13 +7,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ...base._columns import Factor, Levels
+from ...base._columns import Factor, Levels, as_column
 from ...base._types import Floats, Ints
 from ...conversion._frames import data_frame, row_names
 from ...conversion._language import call_of
 from ...conversion._r_code import call_object, forwarder, tagged_call
 from ...conversion._r_terms import (
     by_row,
+    model_frame_object,
     na_action_object,
     row_labels,
     terms_object,
@@ -23,7 +24,7 @@ from ...conversion._slimmed import Dispensable
 from ...conversion._specs import SavedTerms
 from ...conversion._to_r import labelled, labelled_like, named_list, to_r
 from ...conversion._values import fitted_rows
-from ...formula import DesignSpec
+from ...formula import Block, DesignSpec, Value
 from ...robject import (
     NULL,
     Fields,
@@ -107,7 +108,15 @@ def rpart_of(saved: RObject, terms: SavedTerms, predictors: Predictors) -> Rpart
             name for name in ("x", "y", "model") if name in spare and (name != "x" or has_rows)
         ),
         _csplit_width=model["csplit"].shape[-1] if in_order else None,
+        _kept_importance=_importance(model),
     )
+
+
+def _importance(model: Fields) -> pd.Series | None:
+    """After ``snip.rpart`` it is the uncut tree's, so it cannot be computed from the splits."""
+    if not (names := model.get("variable.importance").names):
+        return None
+    return pd.Series(model.numbers("variable.importance", None), list(names))
 
 
 def _control(settings: Fields) -> RpartControl:
@@ -248,12 +257,14 @@ def _level_columns(predictors: Predictors, variable: int, own: Labels, width: in
 
 def write_rpart(fit: Rpart) -> RObject:
     spec, rows, table, y = fit._predictors.spec.frame, fit._rows, fit.cptable, fit.y
-    settings = asdict(fit.control)
+    settings, terms = asdict(fit.control), terms_object(spec)
+    if fit.model is not None and fit.call and "y" not in fit.call.arguments:
+        y = None  # beside the model frame, R keeps it only on request
     fields = {
         "frame": _frame_object(fit),
         "where": by_row(fit.where, rows),
         "call": call_object(fit.call, "rpart"),
-        "terms": terms_object(spec),
+        "terms": terms,
         "cptable": labelled_like(table),
         "method": fit.method,
         "parms": to_r(vars(fit._parms) if fit.method == "class" else fit.parms),
@@ -263,6 +274,7 @@ def write_rpart(fit: Rpart) -> RObject:
         "splits": None if fit.splits is None else labelled_like(fit.splits),
         "csplit": fit.csplit,
         "variable.importance": fit.variable_importance,
+        "model": None if fit.model is None else _model_object(fit, fit.model, terms),
         "y": by_row(y, rows) if isinstance(y, pd.Series) else y,
         "x": None if fit.x is None else labelled(fit.x, row_labels(rows), fit._predictors.names),
         "wt": fit.wt,
@@ -285,6 +297,21 @@ def _frame_object(fit: Rpart) -> RObject:
         is_class = fit.method == "class"
         columns["yval2"] = labelled(responses, None, names) if is_class else doubles(responses)
     return with_attributes(named_list(columns, "data.frame"), {"row.names": integers(table.index)})
+
+
+def _model_object(fit: Rpart, table: pd.DataFrame, terms: RObject) -> RObject:
+    """The table has a column for each of a matrix variable's, named ``variable.suffix``."""
+    spec, variables = fit._predictors.spec.frame, dict[str, Value]()
+    for name in (*spec.terms.names, *table.columns.intersection(["(weights)"])):
+        if name in table:
+            variables[name] = as_column(table[name], name)
+        else:
+            parts = [column for column in table if column.startswith(f"{name}.")]
+            ends = tuple(part[len(name) + 1 :] for part in parts)
+            is_survival = fit.method == "exp" and not variables
+            variables[name] = Block(table[parts].to_numpy(np.float64), ends, is_survival)
+    frame = model_frame_object(variables, terms, fit._rows, spec)
+    return with_attributes(frame, {"na.action": _na_action_object(fit) or NULL})
 
 
 def _functions_object(method: str) -> RObject:
