@@ -48,26 +48,30 @@ def _table(tuning: Fields, name: str) -> pd.DataFrame:
 
 def write_tuning(tuning: Tuning) -> RObject:
     fields = {
-        "best.parameters": _table_object(tuning.best_parameters),
+        "best.parameters": _table_object(tuning.best_parameters, tuning.performances),
         "best.performance": tuning.best_performance,
         "method": tuning.method,
         "nparcomb": tuning.nparcomb,
         "train.ind": list_of([integers(rows) for rows in tuning.train_ind]),
         "sampling": tuning.sampling,
-        "performances": to_r(_table_object(tuning.performances)),
+        "performances": to_r(_table_object(tuning.performances, None)),
         "best.model": to_r(tuning.best_model),
     }
     return named_list(fields, "summary.tune" if isinstance(tuning, TuningSummary) else "tune")
 
 
-def _table_object(table: pd.DataFrame | None) -> pd.DataFrame | None:
+def _table_object(table: pd.DataFrame | None, grid: pd.DataFrame | None) -> pd.DataFrame | None:
     """As in R's ``expand.grid``, text is a factor whose levels are in the order given."""
-    return None if table is None else table.apply(_grid_column).rename(columns=r_name)
+    if table is None:
+        return None
+    grid = table if grid is None else grid
+    columns = {r_name(name): _grid_column(table[name], grid[name]) for name in table.columns}
+    return pd.DataFrame(columns, table.index)
 
 
-def _grid_column(values: pd.Series) -> pd.Series:
-    if all(isinstance(value, str) for value in values):
-        return values.astype(pd.CategoricalDtype(values.unique()))
+def _grid_column(values: pd.Series, tried: pd.Series) -> pd.Series:
+    if all(isinstance(value, str) for value in tried):
+        return values.astype(pd.CategoricalDtype(tried.unique()))
     return values.map(_cell) if values.dtype == object else values
 
 

@@ -32,7 +32,7 @@ def predictions(fit, new):
     for position, way in enumerate(WAYS):
         with quiet(2), contextlib.suppress(TypeError, rc.ArgumentError):
             value = rc.predict(fit, new, **way)
-            for part in ("posterior", "probabilities"):
+            for part in ("posterior", "probabilities", "predicted"):
                 if not isinstance(value, pd.DataFrame) and getattr(value, part, None) is not None:
                     value = getattr(value, part)
             found[position] = np.ravel(np.asarray(value, dtype=object), order="F")
@@ -49,6 +49,7 @@ def ask_r(folder, packages, cases):
             with quiet(1):
                 rc.saveRDS(fit, folder / f"{name}.rds")
     rc.saveRDS(sent, folder / "cases.rds", compress=False)
+    (folder / "results.rds").unlink(missing_ok=True)
     said = run_r_script(Path(__file__).with_name("check_models.R"), folder, *packages)
     assert (folder / "results.rds").exists(), "\n".join(said)
     return rc.readRDS(folder / "results.rds")

@@ -17,7 +17,7 @@ comparable <- function(value) {
     return(c(deparse(value), lapply(parts[kept], comparable)))
   }
   if (is.call(value)) return(lapply(as.list(value), comparable))
-  if (is.data.frame(value) && all(vapply(value, function(x) is.vector(x, "numeric"), NA)))
+  if (is.data.frame(value) && all(vapply(value, function(x) is.numeric(x) && is.null(dim(x)), NA)))
     value <- as.matrix(value)
   if (is.list(value)) {
     if (is.array(value)) value <- unname(c(value))
@@ -52,7 +52,8 @@ questions <- function(fit) {
                     text_of(prune(fit, 0.05)), { plot(fit); text(fit, use.n = TRUE) }),
       randomForest = alist(importance(fit), getTree(fit, 2, TRUE), varImpPlot(fit)),
       gbm = alist(gbm.perf(fit), pretty.gbm.tree(fit, 2), plot(fit, return.grid = TRUE),
-                  if (fit$num.classes == 1) gbm.more(fit, 3)$fit),  # else R crashes
+                  # R can crash when it extends a model of another loss.
+                  if (fit$distribution$name %in% c("gaussian", "bernoulli")) gbm.more(fit, 3)$fit),
       ksvm = alist(kernelf(fit)(1:2, 3:4), kernelMatrix(kernelf(fit), diag(2))),
       tune = alist(predict(fit$best.model, new))))
 }

@@ -12,6 +12,7 @@ from hypothesis import settings
 
 import rcompat as rc
 from rcompat.conversion import from_r, to_r
+from rcompat.declarations import class_of
 from rcompat.robject import NULL, RObject, read_file, serialize, unserialize
 from tests.rds.both_ways import predictions
 from tests.rds.support import SAVED, answers_in, ask, assert_answers_as_r, unpacked
@@ -209,7 +210,7 @@ def test_fuzzed_fields(case):
 
 
 def use_in_every_way(fit, new):
-    if isinstance(fit, rc.Model | rc.Tuning):
+    if class_of(fit):
         for action in (str, lambda fit: predictions(fit, new), lambda fit: predictions(fit, None)):
             with contextlib.suppress(rc.RCompatError):
                 action(fit)

@@ -92,7 +92,8 @@ CASES = {
     "rpart_numbers": ('rpart("y ~ a + log(b)", d, x=True)', "rpart(y ~ a + log(b), d, x = TRUE)"),
     "rpart_snipped": (
         'snip_rpart(rpart("y ~ a + b + f", d, minsplit=6), toss=[2, 3])',
-        "snip.rpart(rpart(y ~ a + b + f, d, minsplit = 6), toss = c(2, 3))",
+        "{ m <- snip.rpart(rpart(y ~ a + b + f, d, minsplit = 6), toss = c(2, 3));"
+        " names(m$where) <- rownames(d); m }",
     ),
     "rpart_model": (
         'rpart("Surv(y, l) ~ a + poly(b, 2) + day + f", gaps, weights="k", model=True)',

@@ -103,3 +103,26 @@ def test_absent_folder_names_the_file(tmp_path):
 def test_objects_of_a_workspace_need_names(tmp_path):
     with pytest.raises(rc.ArgumentError, match="needs a name"):
         rc.save(pd.DataFrame({"a": [1]}), file=tmp_path / "w")
+
+
+@pytest.mark.parametrize("library", ["polars", "pyarrow"])
+def test_other_libraries_tables_are_written_as_pandas_are(library, tmp_path):
+    table = pd.DataFrame(
+        {
+            "number": [1.5, None, 3],
+            "count": pd.array([1, None, 3], "Int64"),
+            "flag": pd.array([True, None, False], "boolean"),
+            "text": ["b", None, "ü"],
+            "class": pd.Categorical(["z", "a", None], ["z", "a", "unused"]),
+            "day": pd.to_datetime(["2020-01-02", None, "1969-05-06"]),
+        }
+    )
+    other = pytest.importorskip(library)
+    if library == "polars":
+        levels = other.Enum(["z", "a", "unused"])
+        given = other.from_pandas(table).cast({"class": levels, "day": other.Date})
+    else:
+        given = other.Table.from_pandas(table).replace_schema_metadata()
+    rc.saveRDS(table, tmp_path / "pandas.rds")
+    rc.saveRDS(given, tmp_path / "other.rds")
+    pd.testing.assert_frame_equal(*(rc.readRDS(tmp_path / f"{x}.rds") for x in ("other", "pandas")))

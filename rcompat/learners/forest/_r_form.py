@@ -30,8 +30,8 @@ from ._model import Assessed, ForestTest, RandomForest
 from ._predictors import Predictors
 from ._trees import Forest, Trees
 from .kernels._ranks import MOST_LEVELS
+from .kernels._saved import BAD_CHILD, BAD_CLASS, BAD_VARIABLE, pack_trees
 
-_LEAF = -1
 #: Of R's arrays, few enough that the work on them stays in the processor's cache.
 _NODES_AT_ONCE = 1 << 15
 _CLASSIFICATION_FIELDS = (
@@ -198,29 +198,20 @@ def _copy_trees(
     variables: int,
     levels: Levels | None,
 ) -> None:
-    sizes = trees.sizes[chosen].astype(np.int32)
-    places = np.arange(arrays["left"].shape[1], dtype=np.int32)
-    used = places < sizes[:, None]
+    def rows(dtype: type, *names: str) -> Any:
+        return tuple(np.ascontiguousarray(arrays[name][chosen], dtype) for name in names)
 
-    def column(name: str) -> Any:
-        return arrays[name][chosen][used]
-
-    left, right = column("left"), column("right")
-    leaf, variable = column("nodestatus") == _LEAF, column("bestvar")
-    prediction, node = column("nodepred"), np.broadcast_to(places, used.shape)[used]
-    # Children that come later in their own tree make every path end at a leaf.
-    runs_forward = (left >= node + 2) & (right > left) & (right == left + 1)
-    runs_forward &= right <= sizes.repeat(sizes)
-    saved.check((leaf | runs_forward).all(), "leftDaughter" if levels is None else "treemap")
-    saved.check((leaf | (variable >= 1) & (variable <= variables)).all(), "bestvar")
-    if levels is not None:
-        saved.check((~leaf | (prediction >= 1) & (prediction <= len(levels))).all(), "nodepred")
-    own = slice(start := trees.starts[chosen.start], start + len(leaf))
-    trees.left[own] = (left - 1) * ~leaf
-    trees.variable[own] = (variable - 1) * ~leaf
-    trees.number[own] = np.where(leaf, prediction - (levels is not None), column("xbestsplit"))
-    if trees.means is not None:
-        trees.means[own] = prediction
+    fault = pack_trees(
+        rows(np.int32, "nodestatus", "left", "right", "bestvar"),
+        rows(np.float64, "nodepred", "xbestsplit"),
+        variables,
+        0 if levels is None else len(levels),
+        trees.starts[chosen.start :],
+        (trees.left, trees.variable, trees.number, np.empty(0) if levels else trees.means),
+    )
+    saved.check(fault != BAD_CHILD, "leftDaughter" if levels is None else "treemap")
+    saved.check(fault != BAD_VARIABLE, "bestvar")
+    saved.check(fault != BAD_CLASS, "nodepred")
 
 
 def write_forest(fit: RandomForest) -> RObject:
