@@ -47,7 +47,7 @@ def to_r(value: Any, depth: int = 1) -> RObject:
     if isinstance(value, RPlaceholder):
         raise ArgumentError(f"a part that was not read cannot be saved: {value.reason}")
     if type(value).__module__.partition(".")[0] in ("polars", "pyarrow"):
-        value = value.to_pandas()
+        value = value.to_pandas(types_mapper=_nullable_integers)
     if isinstance(value, pd.DataFrame):
         return _data_frame(value, depth)
     if isinstance(value, pd.Series):
@@ -114,6 +114,13 @@ def unique_labels(labels: Sequence[str]) -> list[str]:
         counts.setdefault(text, 1)
         found.append(text)
     return found
+
+
+def _nullable_integers(arrow_type: Any) -> Any:
+    """Beside a null, Arrow's integers would otherwise become doubles."""
+    if str(arrow_type).startswith("int"):
+        return pd.Int64Dtype()
+    return pd.UInt64Dtype() if str(arrow_type).startswith("uint") else None
 
 
 def _data_frame(table: pd.DataFrame, depth: int) -> RObject:

@@ -47,9 +47,12 @@ def test_every_loss_of_gbm_comes_from_r_and_goes_back(tmp_path):
         assert_predicts_as_r(loaded, variables()["new"], results[loss])
         assert_prints_as_r(loaded, results[loss])
         if loss in ("coxph", "pairwise"):  # whose sorted rows are not written
-            code = code.replace("n.trees", "keep.data = FALSE, n.trees")
+            code = f"{{ m <- {code}; m$data <- m$ord.group <- NULL; m }}"
         cases[loss] = (code, variables(), loaded)
-    found = {loss: it.get('refusal') or it.differences for loss, it in ask_r(tmp_path, ["gbm"], cases).items()}
+    found = {
+        loss: it.get("refusal") or it.differences
+        for loss, it in ask_r(tmp_path, ["gbm"], cases).items()
+    }
     assert found == dict.fromkeys(LOSSES, "")
     with pytest.raises(NotImplementedError, match="'poisson' is not built"):
         rc.gbm_more(cases["poisson"][2])

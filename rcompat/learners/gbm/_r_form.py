@@ -297,7 +297,10 @@ def _formula_fields(fit: GBMModel) -> dict[str, Any]:
     }
     if fit._classes is not None:
         levels[fit.Terms.names[0]] = fit._classes
-    terms = terms_object(FrameSpec(fit.Terms, levels, {}, own.constants, scalars=own.scalars))
+    blocks: dict[str, tuple[str, ...]] = (
+        {fit.Terms.names[0]: ("time", "status")} if fit._loss == "coxph" else {}
+    )
+    terms = terms_object(FrameSpec(fit.Terms, levels, blocks, own.constants, scalars=own.scalars))
     made, response = call_object(fit.call, "gbm"), terms.value[1]
     if response.kind not in ("symbol", "language"):
         raise ReadError("the gbm's formula has no response")
