@@ -57,6 +57,12 @@ def _prepare_data() -> None:
     rc.model_matrix("~ poly(age, 2) + log(lwt) + I(ratio^2)", births)
 
 
+def _load_forest() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        rc.saveRDS(rc.randomForest("low ~ age", _births(), ntree=2), Path(folder, "forest.rds"))
+        rc.readRDS(Path(folder, "forest.rds"))
+
+
 def _fits(names: list[str]) -> dict[str, Callable[[], None]]:
     return {name: functools.partial(_fit_and_predict, name) for name in names}
 
@@ -64,6 +70,7 @@ def _fits(names: list[str]) -> dict[str, Callable[[], None]]:
 EXERCISES = {
     **_fits(list(_FIRST)),
     "the preparation of data": _prepare_data,
+    "a saved forest": _load_forest,
     **_fits([x.name for x in declarations.learners() if x.name not in _FIRST]),
 }
 

@@ -128,6 +128,10 @@ def model_frame_object(
         else _variable(x)
         for name, x in variables.items()
     }
+    classes = terms.attribute("dataClasses")
+    for name, kind in zip(classes.names or (), classes.value or ()):
+        if kind == "nmatrix.1" and name in columns:
+            columns[name] = doubles(columns[name].doubles()[:, None])
     frame = data_frame(columns, row_labels(rows))
     return with_attributes(frame, {"terms": terms, "na.action": na_action_object(rows) or NULL})
 

@@ -157,5 +157,7 @@ def _formula(learner, table, random):
     terms = ["a", *(name for name in names if random.random() < 0.7)]
     # After a function in the formula, R's bagging cannot predict.
     terms.append("b" if learner.name == "bagging" else random.choice(BASES))
+    if learner.name == "gbm" and "scale(b)" in terms:  # which R computes afresh for new rows
+        terms[-1] = "b"
     terms += [term for term in OTHER_TERMS[learner.name == "bagging" :] if random.random() < 0.2]
     return f"y ~ {' + '.join(terms)}"

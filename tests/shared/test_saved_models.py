@@ -37,10 +37,12 @@ def fits_of(trial):
 def answered(trial, tmp_path_factory):
     """Each drawn fit that R makes too, with R's result and R's file. One R serves a package."""
     package = trial.learner.package
+    assert trial.learner.result.writer, "the learner's class declares no R form"
     if package == "caret":
         require_r_packages(package)
     if package not in _asked:
         trials = [it for it in TRIALS if it.learner.package == package and has_r_class(it)]
+        trials = [it for it in trials if it.learner.result.writer]
         fits = {name: fit for it in trials for name, fit in fits_of(it).items()}
         cases = {name: (fit.code, fit.variables, fit.model) for name, fit in fits.items()}
         folder = tmp_path_factory.mktemp(package)

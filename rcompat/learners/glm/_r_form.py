@@ -13,7 +13,7 @@ from ...conversion._language import argument_of, call_of, code_of
 from ...conversion._r_code import call_object, forwarder, tagged_call
 from ...conversion._r_terms import (
     contrasts_object,
-    formula_of,
+    formula_as_given,
     model_frame_object,
     na_action_object,
     row_labels,
@@ -285,7 +285,7 @@ def write_glm(fit: Glm) -> RObject:
         "na.action": na_action_object(fit._rows),
         "x": _matrix_object(fit, spec, rows) if source.shows_x else None,
         "call": call_object(fit.call, "glm"),
-        "formula": formula_of(spec.frame),
+        "formula": formula_as_given(call_object(fit.call, "glm"), spec.frame),
         "terms": terms,
         "data": environment(),  # as after R's fit without a data frame
         "offset": labelled(fit._offset, None),
@@ -330,7 +330,8 @@ def _model_object(source: FormulaSource, terms: RObject, rows: Rows) -> RObject 
     response, columns, extras = source.variables
     assert response is not None
     variables = {source.spec.terms.names[0]: response, **columns}
-    return model_frame_object(variables | {f"({k})": x for k, x in extras.items()}, terms, rows)
+    variables |= {f"({name})": x for name, x in extras.items()}
+    return model_frame_object(variables, terms, rows, source.spec.frame)
 
 
 def _matrix_object(fit: Glm, spec: DesignSpec, rows: list[str]) -> RObject:
