@@ -47,7 +47,7 @@ def to_r(value: Any, depth: int = 1) -> RObject:
     if isinstance(value, RPlaceholder):
         raise ArgumentError(f"a part that was not read cannot be saved: {value.reason}")
     if type(value).__module__.partition(".")[0] in ("polars", "pyarrow"):
-        value = value.to_pandas(types_mapper=_nullable_integers)
+        value = _with_text_for_categoricals(value).to_pandas(types_mapper=_nullable_integers)
     if isinstance(value, pd.DataFrame):
         return _data_frame(value, depth)
     if isinstance(value, pd.Series):
@@ -114,6 +114,13 @@ def unique_labels(labels: Sequence[str]) -> list[str]:
         counts.setdefault(text, 1)
         found.append(text)
     return found
+
+
+def _with_text_for_categoricals(value: Any) -> Any:
+    """A Polars Categorical declares no order of levels, so fits too take it as text."""
+    if isinstance(schema := getattr(value, "schema", None), Mapping):
+        return value.cast({name: str for name, x in schema.items() if "Categorical" in str(x)[:11]})
+    return value.cast(str) if str(getattr(value, "dtype", "")).startswith("Categorical") else value
 
 
 def _nullable_integers(arrow_type: Any) -> Any:

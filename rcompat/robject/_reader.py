@@ -30,6 +30,8 @@ def read_stream(
     magic = _first_line(stream)
     if is_workspace := bool(re.fullmatch(rb"RD[XAB][23]", magic)):
         magic = _first_line(stream)
+    if magic == b"versio" and stream.read(17) == b"n https://git-lfs":
+        raise ReadError("it is only a Git LFS pointer to the file; run 'git lfs pull'")
     if magic not in (b"X", b"A", b"B"):
         raise ReadError(
             "not a readable .rds file or workspace: it does not begin as saveRDS() or save() would"

@@ -132,6 +132,11 @@ class TextSource(Source):
         require(len(found) == count, "a string has not its stated length")
         return found
 
+    def finish(self) -> None:
+        while rest := self._stream.read(_CHUNK_BYTES):
+            self.charge(len(rest))
+            require(rest.isspace(), "more data follows the object")
+
     def _fill(self, values: NDArray[Any]) -> None:
         cells = values.view(np.float64) if values.dtype.kind == "c" else values
         parse = {"i": _integer, "f": _double, "u": _byte}[cells.dtype.kind]

@@ -66,6 +66,8 @@ def test_refusal_names_its_cause(name, cause):
     [
         (b"", "truncated"),
         (b"a,b\n1,2\n", "not a readable .rds file"),
+        (b"version https://git-lfs.github.com/spec/v1\n", "Git LFS pointer"),
+        (b"A\n2\n263424\n131840\n254\n\n1\n", "more data follows"),
         (gzip.compress(b"RDX3\n" + serialised(NOTHING)), "workspace"),
         (b"\x1f\x8b" + bytes(20), "cannot be unpacked"),
         (serialised(NOTHING, NOTHING), "more data follows"),
@@ -83,6 +85,10 @@ def test_refusal_names_its_cause(name, cause):
 def test_malformed_file(read_bytes, data, cause):
     with pytest.raises(rc.ReadError, match=cause):
         read_bytes(data)
+
+
+def test_blank_lines_may_end_a_text_file(read_bytes):
+    assert read_bytes(b"A\r\n2\r\n263424\r\n131840\r\n13\r\n1\r\n7\r\n \r\n\r\n") == 7
 
 
 def test_size_limit_counts_unpacked_bytes(read_bytes):

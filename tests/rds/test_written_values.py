@@ -113,14 +113,16 @@ def test_other_libraries_tables_are_written_as_pandas_are(library, tmp_path):
             "count": pd.array([1, None, 3], "Int64"),
             "flag": pd.array([True, None, False], "boolean"),
             "text": ["b", None, "ü"],
-            "class": pd.Categorical(["z", "a", None], ["z", "a", "unused"]),
+            "class": pd.Categorical(["z", "a", None], ["z", "a", "unused"], ordered=True),
             "day": pd.to_datetime(["2020-01-02", None, "1969-05-06"]),
         }
     )
     other = pytest.importorskip(library)
     if library == "polars":
         levels = other.Enum(["z", "a", "unused"])
-        given = other.from_pandas(table).cast({"class": levels, "day": other.Date})
+        given = other.from_pandas(table).cast(
+            {"class": levels, "day": other.Date, "text": other.Categorical}
+        )
     else:
         given = other.Table.from_pandas(table).replace_schema_metadata()
     rc.saveRDS(table, tmp_path / "pandas.rds")
