@@ -29,6 +29,7 @@ from ._syntax import is_syntactic, names_in, quote_name
 from ._terms import Terms, expand_terms
 from ._update import update_formula
 from ._values import Block, Value
+from ._wide import WideColumns, wide_columns, wide_table
 
 __all__ = [
     "Block",
@@ -41,6 +42,7 @@ __all__ = [
     "Rows",
     "Terms",
     "Value",
+    "WideColumns",
     "all_rows",
     "build_frame",
     "canonical_text",
@@ -59,6 +61,8 @@ __all__ = [
     "update_formula",
     "variable_in",
     "variable_names",
+    "wide_columns",
+    "wide_table",
 ]
 
 deparse_calls_with(canonical_text)

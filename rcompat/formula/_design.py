@@ -70,12 +70,18 @@ class DesignSpec:
         self, newdata: Any, na_action: NaAction | None = "na.pass", order: Order = "C"
     ) -> Design:
         """The model matrix of new rows. Under na.pass, an NA variable gives NaN in its columns."""
-        if self._wide_columns and (numbers := self._wide_columns.of(newdata)) is not None:
+        if (design := self.wide_matrix_for(newdata, order)) is not None:
             na_action_name(na_action, "na.pass")
-            values = np.ones((len(numbers), len(self.names)), order=order)
-            values[:, int(self.intercept_column) :] = numbers
-            return Design(values, self, all_rows(newdata.index), None)
+            return design
         return self.matrix_of(self.frame.frame_for(newdata, na_action), order)
+
+    def wide_matrix_for(self, newdata: Any, order: Order = "C") -> Design | None:
+        """The same at once, if these are a few complete rows of many plain columns; else None."""
+        if not self._wide_columns or (numbers := self._wide_columns.of(newdata)) is None:
+            return None
+        values = np.ones((len(numbers), len(self.names)), order=order)
+        values[:, int(self.intercept_column) :] = numbers
+        return Design(values, self, all_rows(newdata.index), None)
 
     def matrix_of(self, frame: Frame, order: Order = "C") -> Design:
         """The same, for a frame that this spec's ``frame`` has built."""
@@ -86,7 +92,9 @@ class DesignSpec:
 
     @cached_property
     def _wide_columns(self) -> WideColumns | None:
-        return wide_columns(self.frame)
+        terms, first = self.terms, int(self.terms.has_response)
+        one_each = terms.members == tuple((place,) for place in range(first, len(terms.names)))
+        return wide_columns(self.frame, terms.names[first:]) if one_each else None
 
     @cached_property
     def _layout(self) -> Layout:

@@ -11,7 +11,7 @@ from ._frame import FrameSpec
 from ._syntax import Name
 
 _FEWEST_COLUMNS, _MOST_ROWS = 100, 1000
-_PLAIN_TYPES = frozenset(map(np.dtype, (np.float64, np.float32, np.int64, np.int32)))
+_PLAIN_TYPES = [np.float64, np.float32, np.int64, np.int32]
 
 
 class WideColumns:
@@ -30,13 +30,13 @@ class WideColumns:
             self._last = columns, places = newdata.columns, self._places_in(newdata.columns)
         if places is None:
             return None
-        types = newdata.dtypes.to_numpy()
-        if _PLAIN_TYPES.issuperset(types.tolist()):
-            numbers = newdata.to_numpy(np.float64)[:, places]
-        elif _PLAIN_TYPES.issuperset(types[places].tolist()):
-            numbers = newdata.take(places, axis=1).to_numpy(np.float64)
-        else:
+        # This looks at pandas' few blocks of columns, whereas ``dtypes`` lists every column.
+        plain = newdata.set_axis(range(len(columns)), axis=1).select_dtypes(_PLAIN_TYPES)
+        among_plain = np.full(len(columns), -1)
+        among_plain[plain.columns.to_numpy()] = np.arange(plain.shape[1])
+        if (among_plain[places] < 0).any():
             return None
+        numbers = plain.to_numpy(np.float64, na_value=np.nan)[:, among_plain[places]]
         return None if np.isnan(numbers).any() else numbers
 
     def _places_in(self, columns: pd.Index) -> Ints | None:
@@ -46,16 +46,21 @@ class WideColumns:
         return None if (places < 0).any() else places
 
 
-def wide_columns(spec: FrameSpec) -> WideColumns | None:
-    """None unless the terms are many, and each is a numeric column of the data as it stands."""
+def wide_table(names: Sequence[str]) -> WideColumns | None:
+    """None unless the columns are many."""
+    return WideColumns(names) if len(names) >= _FEWEST_COLUMNS else None
+
+
+def wide_columns(spec: FrameSpec, wanted: Sequence[str]) -> WideColumns | None:
+    """None unless the variables are those ``wanted``: many numeric columns, as they stand."""
+    if len(wanted) < _FEWEST_COLUMNS:
+        return None
     terms = spec.terms
     first = int(terms.has_response)
-    names = terms.names[first:]
     is_plain = (
-        len(names) >= _FEWEST_COLUMNS
-        and terms.members == tuple((first + place,) for place in range(len(names)))
+        tuple(terms.names[first:]) == tuple(wanted)
         and all(type(node) is Name for node in terms.expressions[first:])
-        and {*spec.levels, *spec.blocks, *spec.units, *spec.unlabelled}.isdisjoint(names)
+        and {*spec.levels, *spec.blocks, *spec.units, *spec.unlabelled}.isdisjoint(wanted)
         and spec.offset_code is None
     )
-    return WideColumns(names) if is_plain else None
+    return wide_table(wanted) if is_plain else None

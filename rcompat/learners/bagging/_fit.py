@@ -157,9 +157,12 @@ def _bag(
         return sample
 
     fit = Bagging(OOB=coob, _training=training)
-    if keepX and not np.any(training.control.xval):
+    if not np.any(training.control.xval):
         fit._samples = tuple(draw() for _ in range(nbagg))
-        fit._outlines = training.outlines(fit._samples)
+        if keepX:
+            fit._outlines = training.outlines(fit._samples)
+        else:
+            fit._trees = training.trees(fit._samples)
     else:
         # R first fits, and discards, a tree of all rows; only its draw is left of it.
         draw_folds(training.control.xval, training.rows_of(np.arange(count)))

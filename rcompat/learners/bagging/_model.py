@@ -4,16 +4,18 @@ from __future__ import annotations
 
 from dataclasses import replace
 from functools import cached_property
+from itertools import cycle
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ...base._arguments import match_option
+from ...base._blocks import in_blocks
 from ...base._call import Model, Printed
 from ...base._columns import Factor
 from ...base._errors import ArgumentError
-from ...base._sample import sample_positions
+from ...base._random import stream
 from ...base._storage import result
 from ...base._sums import grouped_sums, row_sums
 from ...base._types import Floats, Ints
@@ -21,6 +23,7 @@ from ..tree._model import Rpart, checked_digits, unordered
 from ..tree._tree import Tree
 from . import _text
 from ._sampled import TrainingSet
+from .kernels._votes import add_contributions, draw_among_ties, find_largest
 
 _FEWEST_TREES_OUT_OF_BAG = 10
 
@@ -64,7 +67,7 @@ class Bagging(Model):
 
     @cached_property
     def mtrees(self) -> list[BaggedTree]:
-        trees = self._trees or map(self._training.tree, self._samples)
+        trees = self._trees or self._training.trees(self._samples)
         return [BaggedTree(sample + 1, tree) for sample, tree in zip(self._samples, trees)]
 
     @property
@@ -151,28 +154,33 @@ class Bagging(Model):
         if not has_predictors:
             raise ArgumentError("out-of-bag predictions need keepX=True")
 
-    def _totals(self, x: Floats, aggregation: str, out_of_bag: bool) -> tuple[Floats, Floats]:
+    def _totals(self, x: Floats, aggregation: str, out_of_bag: bool) -> tuple[Floats, Ints]:
         """Each row's sum, in tree order, of what its nodes contribute, and its number of trees."""
         training = self._training
         by_probabilities = isinstance(training.y, Factor) and aggregation == "average"
         trees = self._outlines
         if not trees or by_probabilities or not training.outlines_serve(x):
             trees = tuple(member.btree._tree for member in self.mtrees)
-        totals: Any = 0.0
-        counts = np.zeros(x.shape[1])
-        for position, (tree, sample) in enumerate(zip(trees, self._samples)):
-            chosen = training.usable[sample]
-            if by_probabilities:
-                by_node = self.mtrees[position].btree._probabilities
-            else:
-                by_node = _contributions(tree, training.y, chosen, aggregation)
-            by_row = by_node.take(tree.route(x, training.control.usesurrogate), axis=0)
-            counts += 1
-            if out_of_bag:
-                by_row[chosen] = 0.0
-                counts[chosen] -= 1  # once, however often a row was drawn
-            totals += by_row
-        return totals, counts
+        if by_probabilities:
+            by_node = [member.btree._probabilities for member in self.mtrees]
+        else:
+            by_node = [
+                _contributions(tree, training.y, training.usable[sample], aggregation)
+                for tree, sample in zip(trees, self._samples)
+            ]
+        rows, usesurrogate = x.shape[1], training.control.usesurrogate
+        totals = np.zeros((rows, by_node[0].shape[1]))
+        counted = np.ones((len(trees) if out_of_bag else 1, rows), bool)
+        for own, sample in zip(counted, self._samples if out_of_bag else ()):
+            own[training.usable[sample]] = False
+
+        def add_trees(block: Floats, place: slice) -> None:
+            for tree, contributions, own in zip(trees, by_node, cycle(counted)):
+                reached = tree.route(block, usesurrogate)
+                add_contributions(contributions, reached, own[place], totals[place])
+
+        in_blocks(add_trees, x, rows * len(trees) * trees[0].nanoseconds_per_row)
+        return totals, counted.sum(axis=0) if out_of_bag else np.full(rows, len(trees))
 
 
 @result
@@ -197,16 +205,15 @@ def _contributions(tree: Tree, y: Factor | Floats, chosen: Ints, aggregation: st
             np.add.at(by_class, (tree.where, y.codes[chosen]), 1.0)
         return by_class
     if aggregation == "average":
-        return tree.nodes["value"][:, None]
+        return tree.nodes["value"][:, None].copy()
     sizes = np.bincount(tree.where, minlength=count)
     return np.column_stack([grouped_sums(y[chosen], tree.where, count), sizes])
 
 
 def _largest(totals: Floats) -> Ints:
     """Each row's largest column. Row by row, a tie draws one of the tied columns."""
-    is_largest = totals == totals.max(axis=1, keepdims=True)
-    winners = is_largest.argmax(axis=1)
-    for row in np.flatnonzero(is_largest.sum(axis=1) > 1):
-        tied = np.flatnonzero(is_largest[row])
-        winners[row] = tied[sample_positions(len(tied), 1)[0]]
+    winners, ties = np.empty((2, len(totals)), np.int64)
+    find_largest(totals, winners, ties)
+    if (ties > 1).any():
+        draw_among_ties(stream(), totals, winners, ties)
     return winners

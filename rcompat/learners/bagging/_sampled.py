@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 import pandas as pd
@@ -11,10 +12,11 @@ import pandas as pd
 from ...base._call import Call
 from ...base._columns import Factor
 from ...base._storage import record
+from ...base._threads import in_parts, side_by_side
 from ...base._types import Floats, Ints
 from ...formula import Rows
 from ..tree._control import RpartControl
-from ..tree._grower import Grower, Ranking, ties_matter
+from ..tree._grower import NANOSECONDS_PER_CELL, Grower, Ranking, ties_matter
 from ..tree._methods import class_parms, class_target, target_of
 from ..tree._model import Rpart
 from ..tree._predictors import Predictors
@@ -62,10 +64,23 @@ class TrainingSet:
         fit._x = None
         return fit
 
+    def trees(self, samples: Sequence[Ints]) -> tuple[Rpart, ...]:
+        """`tree` for each sample. Only for a control without ``xval``, whose folds are drawn."""
+        return tuple(side_by_side(self.tree, samples, self._effort(samples)))
+
     def outlines(self, samples: Sequence[Ints]) -> tuple[Tree, ...]:
         """For each sample, just enough of `tree` to predict the rows that are to be expected."""
-        y, weight = self.y, np.ones(len(self.y))
         ranking = Ranking(self.predictors, self.x)
+        parts = in_parts(
+            lambda part: self._outlines(ranking, samples[part]), len(samples), self._effort(samples)
+        )
+        return tuple(chain.from_iterable(parts))
+
+    def _effort(self, samples: Sequence[Ints]) -> float:
+        return sum(map(len, samples)) * len(self.x) * NANOSECONDS_PER_CELL
+
+    def _outlines(self, ranking: Ranking, samples: Sequence[Ints]) -> list[Tree]:
+        y, weight = self.y, np.ones(len(self.y))
         grower = Grower(ranking, self.control, len(y.levels) if isinstance(y, Factor) else 0)
         trees = []
         for sample in samples:
@@ -78,7 +93,7 @@ class TrainingSet:
                 target = target_of(y, weight, None)
             order = ranking.order(rows, ties_matter(target))
             trees.append(grower.tree(target, order, rows, False, self._expects_gaps))
-        return tuple(trees)
+        return trees
 
     def outlines_serve(self, x: Floats) -> bool:
         """Whether the outlines have all the surrogates that these rows can need."""

@@ -15,12 +15,23 @@ import numpy as np
 import pandas as pd
 
 from ...base._arguments import check_finite
+from ...base._blocks import uncopied
 from ...base._columns import Factor, Levels, is_text
 from ...base._errors import DataError, RDefectWarning, warn
 from ...base._storage import record
 from ...base._table import Table, as_table, is_table, numeric_matrix
 from ...base._types import Floats, Ints
-from ...formula import Block, Frame, FrameSpec, Rows, Value, all_rows
+from ...formula import (
+    Block,
+    Frame,
+    FrameSpec,
+    Rows,
+    Value,
+    WideColumns,
+    all_rows,
+    wide_columns,
+    wide_table,
+)
 from .kernels._ranks import MOST_LEVELS, Cells, cells_of
 
 
@@ -49,7 +60,12 @@ class Predictors:
 
     def new_cells(self, newdata: Any) -> tuple[Cells, Rows]:
         """The rows to predict. Incomplete ones are left out after a formula, else refused."""
-        columns, rows = self._new_columns(newdata)
+        if (numbers := self._plain_numbers(newdata)) is not None:
+            check_finite(numbers, "newdata", self.names)
+            index = newdata.index if is_table(newdata) else pd.RangeIndex(len(numbers))
+            values = np.array(numbers.T, np.float64, order="C")
+            return cells_of(values, self.level_counts), all_rows(index)
+        columns, rows = self._new_columns(uncopied(newdata))
         for position, (name, levels, column) in enumerate(zip(self.names, self.levels, columns)):
             if not _has_labels(column):
                 continue
@@ -93,6 +109,24 @@ class Predictors:
             row[:] = _numbers(column, name, levels)
         check_finite(values.T, what, self.names)
         return cells_of(values, self.level_counts)
+
+    @cached_property
+    def _all_numbers(self) -> bool:
+        return all(levels is None for levels in self.levels)
+
+    @cached_property
+    def _wide(self) -> WideColumns | None:
+        if self.unnamed or not self._all_numbers:
+            return None
+        return wide_table(self.names) if self.spec is None else wide_columns(self.spec, self.names)
+
+    def _plain_numbers(self, newdata: Any) -> Floats | None:
+        """New rows as a matrix, if they can be taken at once rather than column by column."""
+        if type(newdata) is not np.ndarray:
+            return self._wide.of(newdata) if self._wide else None
+        is_plain = newdata.dtype.kind in "fiu" and newdata.size and newdata.ndim in (1, 2)
+        fits = is_plain and newdata.shape[-1] == len(self.names)
+        return np.atleast_2d(newdata) if fits and self.spec is None and self._all_numbers else None
 
     def _new_columns(self, newdata: Any) -> tuple[list[Value], Rows]:
         if self.spec is not None:

@@ -11,12 +11,17 @@ import pandas as pd
 
 from ...base._arguments import check_size
 from ...base._storage import record, result
+from ...base._threads import in_parts
 from ...base._types import Floats, Ints
 from ._predictors import Predictors
 from .kernels._ranks import Cells
 from .kernels._routing import Nodes, count_shared_leaves, router, run_trees
 
 _LEAF, _CLASS_SPLIT, _REGRESSION_SPLIT = -1, 1, -3
+_BLOCK = 2048
+#: About how long a row takes to pass through a tree.
+NANOSECONDS_PER_WALK = 25
+_NANOSECONDS_PER_PAIR = 0.05
 
 
 @record("forest_trees")
@@ -47,12 +52,14 @@ class Trees:
         check_size("the leaves of all rows", len(self) * with_leaves, cells.rows)
         totals = np.zeros((cells.rows, classes))
         leaves = np.empty((len(self) * with_leaves, cells.rows), np.int32)
+        nodes, size = Nodes(self.left, self.variable, self.number), min(cells.rows, _BLOCK)
+
+        def run_part(part: slice) -> None:
+            rows, ends = np.arange(size, dtype=np.int32), (part.start, part.stop)
+            run_trees(nodes, self.starts, cells, ends, rows, router(size), totals, leaves)
+
         if cells.rows:
-            nodes = Nodes(self.left, self.variable, self.number)
-            rows = np.arange(cells.rows, dtype=np.int32)
-            run_trees(
-                nodes, self.starts, cells, rows, router(cells.rows), totals.reshape(-1), leaves
-            )
+            in_parts(run_part, cells.rows, cells.rows * len(self) * NANOSECONDS_PER_WALK)
         return totals, leaves
 
     def leaves(self, cells: Cells) -> Ints:
@@ -94,8 +101,14 @@ def shared_leaves(leaves: Ints, others: Ints) -> Floats:
     """In how many trees each row ends where each of the other rows does. -1 is no leaf."""
     check_size("the proximities", leaves.shape[1], others.shape[1])
     shared = np.zeros((leaves.shape[1], others.shape[1]))
-    ends = np.empty(max(leaves.max(initial=0), others.max(initial=0)) + 3, np.int32)
-    count_shared_leaves(leaves, others, ends, np.empty(others.shape[1], np.int32), shared)
+    groups = max(leaves.max(initial=0), others.max(initial=0)) + 3
+
+    def count(rows: slice) -> None:
+        ends, grouped = np.empty(groups, np.int32), np.empty(others.shape[1], np.int32)
+        own = np.ascontiguousarray(leaves[:, rows])
+        count_shared_leaves(own, others, ends, grouped, shared[rows])
+
+    in_parts(count, len(shared), shared.size * len(leaves) * _NANOSECONDS_PER_PAIR)
     return shared
 
 

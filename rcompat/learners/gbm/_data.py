@@ -1,18 +1,20 @@
 """Predictors as the trees see them, and the checks of the training data."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from ...base._blocks import uncopied
 from ...base._columns import Column, Factor, Levels, as_factor, is_na
 from ...base._errors import DataError, FormulaError, RDefectWarning, warn
 from ...base._storage import record
 from ...base._sums import r_sum
 from ...base._table import as_table, is_table, numeric_matrix
 from ...base._types import Floats, Ints
-from ...formula import Block, FrameSpec, Terms, Value
+from ...formula import Block, FrameSpec, Terms, Value, WideColumns, wide_columns
 
 _MOST_LEVELS = 1024
 _DECILES = np.arange(11) / 10
@@ -50,7 +52,13 @@ class Coding:
     values: tuple[Levels | Floats, ...]
     spec: FrameSpec | None = None
 
-    @property
+    @cached_property
+    def _wide(self) -> WideColumns | None:
+        if self.spec is None or any(isinstance(kind, Levels) for kind in self.values):
+            return None
+        return wide_columns(self.spec, self.spec.terms.names)
+
+    @cached_property
     def level_counts(self) -> Ints:
         """R's ``var.type``: 0 for what is split by a threshold, ordered factors too."""
         return np.array(
@@ -62,8 +70,10 @@ class Coding:
 
     def columns_for(self, newdata: Any) -> tuple[Floats, pd.Index | None]:
         """The coded columns of new rows, and their index."""
+        if self._wide and (numbers := self._wide.of(newdata)) is not None:
+            return np.ascontiguousarray(numbers.T), newdata.index
         if self.spec is not None:
-            frame = self.spec.frame_for(newdata, check_removed=False)
+            frame = self.spec.frame_for(uncopied(newdata), check_removed=False)
             return self.encode(list(frame.columns.values())), frame.rows.index
         variables, names, index = variables_of(newdata, "newdata")
         if len(variables) != len(self.names):

@@ -165,7 +165,7 @@ class GBMModel(Model):
     @property
     def var_type(self) -> Ints:
         """The number of levels of each unordered factor, and 0 for other variables."""
-        return self._coding.level_counts
+        return self._coding.level_counts.copy()
 
     @cached_property
     def var_levels(self) -> list[Any]:

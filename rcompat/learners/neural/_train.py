@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...base._errors import FitError
+from ...base._threads import in_parts
 from ...base._types import Bools, Floats
 from ...jit._simd import aligned_zeros, padded
 from .kernels._curvature import allocate_tiles
@@ -56,9 +57,15 @@ class Trained(NamedTuple):
 
 def network_outputs(shape: Shape, weights: Floats, x: Floats) -> Floats:
     """The outputs for each row of ``x``."""
-    network = arrange_network(shape, np.require(x, np.float64, ["C", "W"]), training=False)
-    propagate(network, weights)
-    return read_outputs(network)
+
+    def outputs(part: slice) -> Floats:
+        rows = np.require(x[part], np.float64, ["C", "W"])
+        network = arrange_network(shape, rows, training=False)
+        propagate(network, weights)
+        return read_outputs(network)
+
+    parts = in_parts(outputs, len(x), len(x) * len(weights))  # about a nanosecond a weight
+    return parts[0] if len(parts) == 1 else np.concatenate(parts)
 
 
 def train(

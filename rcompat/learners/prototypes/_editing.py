@@ -40,7 +40,7 @@ class _Cases:
         if not self.declares_levels:  # R sees only these rows' classes, and draws among those
             present, codes = np.unique(codes, return_inverse=True)
         blocks = to_blocks(self.x[known])
-        winners = vote_of_nearest(stream(), blocks, codes.astype(np.int32), self.x[asked])
+        winners = vote_of_nearest(stream(), blocks, codes.astype(np.int32), self.x[asked], True)
         return present[winners] != self.classes.codes[asked]
 
     def missed_by_vote(self, known: Ints, asked: Ints, k: int) -> Bools:

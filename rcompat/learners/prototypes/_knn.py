@@ -1,6 +1,7 @@
 """Classification by nearest neighbours (Ripley 1996, chapter 6)."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Any, Literal, overload
 
 import numpy as np
@@ -13,10 +14,22 @@ from ...base._errors import DataError, FitError, warn
 from ...base._random import stream
 from ...base._storage import result
 from ...base._table import Matrix
+from ...base._threads import in_parts, threads_for
 from ...base._types import Floats, Ints
 from ._inputs import class_labels, query_points, training_points
 from .kernels._blocks import to_blocks
-from .kernels._neighbours import MOST_NEIGHBOURS, new_search, vote_of_nearest, vote_of_neighbours
+from .kernels._neighbours import (
+    MOST_NEIGHBOURS,
+    Election,
+    Search,
+    count_neighbours,
+    decide_all,
+    new_search,
+    vote_of_nearest,
+    vote_of_neighbours,
+)
+
+_MOST_VOTES_KEPT = 2**27
 
 
 @result
@@ -188,7 +201,12 @@ def knn1(train: Any, test: Any, cl: Any) -> pd.Series:
 
 
 def nearest_class(known: Matrix, queries: Matrix, classes: Factor) -> pd.Series:
-    winners = vote_of_nearest(stream(), to_blocks(known.values), classes.codes, queries.values)
+    vote = partial(vote_of_nearest, stream(), to_blocks(known.values), classes.codes)
+    rows, effort = queries.values, search_nanoseconds(known.values, queries.values)
+    if threads_for(effort) == 1:
+        return _predicted(vote(rows, True), classes, queries)
+    winners = np.concatenate(in_parts(lambda part: vote(rows[part], False), len(rows), effort))
+    winners[winners < 0] = vote(rows[winners < 0], True)
     return _predicted(winners, classes, queries)
 
 
@@ -208,12 +226,31 @@ def count_votes(
     winners, shares = np.empty(len(rows), np.int32), np.empty(len(rows))
     # R saves the stream only after the last row, so a failure must leave it untouched.
     state = stream().copy()
-    search = new_search(known.values, classes.codes, rows, k, leave_out)
     all_shares = np.empty((len(rows), 0)) if all_shares is None else all_shares
-    if not vote_of_neighbours(state, search, quorum, use_all, winners, shares, all_shares):
+    election = Election(k, quorum, winners, shares, all_shares)
+    effort, width = search_nanoseconds(known.values, rows), int(classes.codes.max()) + 1
+
+    def search(part: slice) -> Search:
+        left_out = part.start if leave_out else -1
+        return new_search(known.values, classes.codes, rows[part], k, left_out)
+
+    if use_all and threads_for(effort) > 1 and len(rows) * width <= _MOST_VOTES_KEPT:
+        votes = np.empty((len(rows), width), np.int16)
+        counted = in_parts(
+            lambda part: count_neighbours(search(part), votes[part]), len(rows), effort
+        )
+        if not all(counted):
+            raise too_many_ties()
+        decide_all(state, election, votes)
+    elif not vote_of_neighbours(state, search(slice(0, len(rows))), use_all, election):
         raise too_many_ties()
     stream()[:] = state
     return winners, shares
+
+
+def search_nanoseconds(known: Floats, queries: Floats) -> float:
+    """About how long it takes to find the neighbours."""
+    return len(known) * len(queries) * (0.5 + 0.05 * known.shape[1])
 
 
 def too_many_ties() -> FitError:

@@ -15,11 +15,12 @@ from ...base._errors import ArgumentError, DataError
 from ...base._random import stream
 from ...base._storage import result
 from ...base._table import Matrix
+from ...base._threads import in_parts
 from ...base._types import Floats
 from ...base.text import print_vector
 from ...formula import DesignSpec, NaAction, Rows, all_rows, build_frame, design_matrix
 from ._inputs import class_labels, points, query_points, training_points
-from ._knn import count_votes, neighbour_count, too_many_ties
+from ._knn import count_votes, neighbour_count, search_nanoseconds, too_many_ties
 from .kernels._neighbours import draw_leaders, mean_of_neighbours, new_search
 
 
@@ -138,8 +139,12 @@ class Knnreg(_NeighbourModel):
         queries = self._queries(newdata, "na.omit")
         k, means = neighbour_count(self.k, len(self._points)), np.empty(len(queries.values))
         rows = np.arange(len(self._points), dtype=np.int32)
-        search = new_search(self._points, rows, queries.values, k)
-        if not mean_of_neighbours(search, self._response, means):
+
+        def average(part: slice) -> bool:
+            search = new_search(self._points, rows, queries.values[part], k)
+            return mean_of_neighbours(search, self._response, means[part])
+
+        if not all(in_parts(average, len(means), search_nanoseconds(self._points, queries.values))):
             raise too_many_ties()
         return pd.Series(means, queries.index)
 

@@ -105,7 +105,7 @@ def batchSOM(
     start = _starting_codes(init, rows, len(places))
     codes, units = start.values.copy(), np.arange(len(places), dtype=np.int32)
     for radius in reaches:
-        winners = vote_of_nearest(stream(), to_blocks(codes), units, rows.values)
+        winners = vote_of_nearest(stream(), to_blocks(codes), units, rows.values, True)
         average_neighbourhoods(rows.values, winners, places, radius, codes)
     return SOMModel(grid, start.labelled(codes))
 

@@ -88,6 +88,9 @@ class Columns:
             points = self._checked(inputs.x)
             warn_of_moved_columns(inputs.names, self.names)
             return points, inputs.rows
+        wide = self.design.wide_matrix_for(newdata)
+        if wide is not None and not (all_columns and newdata.isna().to_numpy().any()):
+            return self._checked(wide.values), wide.rows
         if not is_table(newdata):
             newdata = dict(zip(self.names or (), self._fitting(numeric_matrix(newdata).values).T))
         table, key = as_table(newdata, "newdata"), (self, action, all_columns)

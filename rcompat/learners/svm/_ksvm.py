@@ -1,6 +1,6 @@
 """kernlab's ``ksvm``. Its solver takes the same steps as e1071's, but poses pairs differently."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from itertools import combinations
 from typing import Any
 
@@ -14,6 +14,7 @@ from ...base._columns import Factor
 from ...base._errors import ArgumentError, DataError, FitError, RDefectWarning, warn
 from ...base._sample import sample_positions
 from ...base._sums import r_sum, r_var
+from ...base._threads import side_by_side
 from ...base._types import Floats, Ints
 from ...base.text import cat
 from ...formula import NaAction
@@ -37,6 +38,7 @@ from ._machine import (
     members_of,
     train_classes,
     train_function,
+    training_nanoseconds,
 )
 from .kernels._similarity import is_sparse
 from .kernels._solver import Effort
@@ -203,15 +205,18 @@ def _train(x: Floats, response: Any, costs: Floats, recipe: Recipe) -> Training:
 
 def _hold_out(
     x: Floats, response: Any, costs: Floats, recipe: Recipe, rows: Ints, folds: int
-) -> Iterator[tuple[Ints, Ints, Floats]]:
+) -> list[tuple[Ints, Ints, Floats]]:
     """Deal out the rows. For each fold: those kept, those held out, and their decision values."""
     # R does not pass `shrinking` on to these fits.
     recipe = recipe._replace(effort=recipe.effort._replace(shrinking=True))
     parts = [rows[fold::folds] for fold in range(folds)]
-    for fold, held_out in enumerate(parts):
+
+    def hold_out(fold: int) -> tuple[Ints, Ints, Floats]:
         kept = np.concatenate(parts[:fold] + parts[fold + 1 :])
         machine = _train(x[kept], response[kept], costs, recipe).machine
-        yield kept, held_out, machine.decide(x[held_out])
+        return kept, parts[fold], machine.decide(x[parts[fold]])
+
+    return side_by_side(hold_out, range(folds), folds * training_nanoseconds(x, len(rows)))
 
 
 def _held_out_decisions(

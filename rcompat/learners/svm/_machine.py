@@ -8,6 +8,7 @@ import numpy as np
 
 from ...base._arguments import check_size
 from ...base._errors import DataError
+from ...base._threads import in_parts, side_by_side
 from ...base._types import Floats, Ints
 from .kernels._decision import Expansion, decision_values
 from .kernels._similarity import Points, Similarity, is_sparse
@@ -46,9 +47,15 @@ class Machine(NamedTuple):
         ):
             raise DataError("the model's support vectors, coefficients and counts do not match")
         check_size("the decision values", x.shape[0], len(rho))
-        if is_sparse(self.vectors) or not is_sparse(x):
-            return decision_values(_like(self.vectors, x), self.vectors, self.expansion)
-        return decision_values(x, _like(x, self.vectors), self.expansion)
+        vectors, x = _like(x, self.vectors), _like(self.vectors, x)
+
+        def decide(rows: slice) -> Floats:
+            whole = rows.stop - rows.start == x.shape[0]
+            return decision_values(x if whole else x[rows], vectors, self.expansion)
+
+        effort = x.shape[0] * len(coefs) * _nanoseconds_per_pair(vectors)
+        parts = in_parts(decide, x.shape[0], effort)
+        return parts[0] if len(parts) == 1 else np.concatenate(parts)
 
 
 class Training(NamedTuple):
@@ -61,6 +68,16 @@ class Training(NamedTuple):
 
 def _like(pattern: Points, x: Points) -> Points:
     return type(pattern)(x) if is_sparse(pattern) and not is_sparse(x) else x
+
+
+def _nanoseconds_per_pair(x: Points) -> float:
+    """About how long one value of the kernel takes."""
+    return 2 + 0.1 * x.size / max(x.shape[0], 1)
+
+
+def training_nanoseconds(x: Points, rows: int) -> float:
+    """About how long a machine takes to train on so many of these points."""
+    return 0.6 * rows**2 * _nanoseconds_per_pair(x)
 
 
 def starts_of(counts: Sequence[int] | Ints) -> Ints:
@@ -84,16 +101,20 @@ def train_classes(
     check_size(f"a machine for {len(classes)} classes", len(codes), len(classes))
     members, signed_costs = members_of(codes, classes), earlier_sign * costs[classes]
     coefs = np.zeros((len(classes) - 1, len(codes)))
-    rho, objectives = [], []
-    for earlier, later in combinations(range(len(classes)), 2):
+
+    def train_pair(pair: tuple[int, int]) -> tuple[float, float]:
+        earlier, later = pair
         rows, split = np.concatenate([members[earlier], members[later]]), len(members[earlier])
         caps = np.empty(len(rows))
         caps[:split], caps[split:] = signed_costs[earlier], -signed_costs[later]
         solution = _separate(x[rows], caps, split, recipe)
         coefs[later - 1][members[earlier]] = solution.weights[:split]
         coefs[earlier][members[later]] = solution.weights[split:]
-        rho.append(solution.offsets[0])
-        objectives.append(solution.objective)
+        return solution.offsets[0], solution.objective
+
+    pairs = list(combinations(range(len(classes)), 2))
+    solved = side_by_side(train_pair, pairs, training_nanoseconds(x, len(codes)))
+    rho, objectives = [offset for offset, _ in solved], [objective for _, objective in solved]
     supporting = (np.abs(coefs) > 0).any(axis=0)
     groups = [rows[supporting[rows]] for rows in members]
     return _assemble(x, groups, coefs.T, rho, objectives, recipe)

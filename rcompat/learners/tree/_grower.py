@@ -2,25 +2,35 @@
 
 from __future__ import annotations
 
+import copy
+import operator
 from collections.abc import Iterator
-from typing import Any
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ...base._arguments import check_size
 from ...base._errors import DataError
-from ...base._types import Floats, Ints
+from ...base._threads import side_by_side, threads_for
+from ...base._types import Bools, Floats, Ints
 from ._control import RpartControl
 from ._predictors import Predictors
 from ._tree import Tree
 from .kernels._grow import PROGRESS, STEP, Growth, grow
 from .kernels._layout import DEEPEST, NODE, POISSON, SPLIT, Inputs, Rules, Scratch, Target
 from .kernels._order import arrange, encode, restrict
-from .kernels._route import add_held_out_errors, route
+from .kernels._primaries import NEGLIGIBLE
+from .kernels._route import add_held_out_errors, route_held_out
 
 #: With three classes or more, the divisions of a factor double with each level: here to 2**34.
 MOST_LEVELS_FOR_MANY_CLASSES = 35
+#: About how long a tree takes to grow, for each row and predictor.
+NANOSECONDS_PER_CELL = 50
 _FIRST_CAPACITY = 128
+#: Held-out rows are scored at so many thresholds at a time, whose sums then stay in the cache.
+_STEPS_AT_ONCE = 1024
+_NANOSECONDS_PER_STEP = 0.3
 
 
 class Ranking:
@@ -57,17 +67,21 @@ class Grower:
     def __init__(
         self, ranking: Ranking, control: RpartControl, classes: int, cost: Floats | None = None
     ) -> None:
-        variables, rows = ranking.x.shape
         self.control = control
         self._predictors = ranking.predictors
         self._inputs = Inputs(
             ranking.x,
             ranking.level_counts,
             ranking.incomplete,
-            np.ones(variables) if cost is None else cost,
+            np.ones(len(ranking.x)) if cost is None else cost,
         )
         self._equal_costs = cost is None or bool((cost == cost[0]).all())
-        self._scratch = _scratch(ranking.level_counts, rows, classes)
+        self._classes = classes
+        self._allocate()
+
+    def _allocate(self) -> None:
+        (variables, rows), classes = self._inputs.x.shape, self._classes
+        self._scratch = _scratch(self._inputs.level_counts, rows, classes)
         room = self._scratch.found_directions
         self._growth = Growth(
             nodes=np.empty(_FIRST_CAPACITY, NODE),
@@ -123,12 +137,18 @@ class Grower:
         """The held-out risk of the tree at each step of its pruning, and its standard error."""
         with np.errstate(invalid="ignore"):
             thresholds = np.append(10 * steps[0], np.sqrt(steps[:-1] * steps[1:]))
-            sums, usesurrogate = np.zeros((3, len(steps))), self.control.usesurrogate
-            for tree, held_out in self._fold_trees(target, order, folds, alpha, thresholds):
-                add_held_out_errors(
-                    tree, self._inputs.x, target, held_out, usesurrogate, thresholds, sums
-                )
-            return sums[0], np.sqrt(sums[1] - sums[0] * sums[0] / target.weight.cumsum()[-1])
+            runs = [slice(at, at + _STEPS_AT_ONCE) for at in range(0, len(steps), _STEPS_AT_ONCE)]
+            sums = [np.zeros((3, len(steps[run]))) for run in runs]
+            x, usesurrogate = self._inputs.x, self.control.usesurrogate
+            for tree, held_out, scaled in self._fold_trees(target, order, folds, alpha, thresholds):
+                # A row never climbs back, so a threshold above an earlier one acts as that one.
+                lowest = np.fmin.accumulate(scaled)
+                add = partial(add_held_out_errors, _arrays(tree), x, target, held_out, usesurrogate)
+                calls = [partial(add, lowest[run], own) for run, own in zip(runs, sums)]
+                effort = len(held_out) * len(steps) * _NANOSECONDS_PER_STEP
+                side_by_side(operator.call, calls, effort)
+            errors, squares, _ = np.concatenate(sums, axis=1)
+            return errors, np.sqrt(squares - errors * errors / target.weight.cumsum()[-1])
 
     def cross_predict(
         self, target: Target, order: Ints, folds: Folds, root_risk: float, cp: Floats, width: int
@@ -139,33 +159,46 @@ class Grower:
         # A row never climbs back, so a threshold above an earlier one acts as that one.
         thresholds = np.fmin.accumulate(cp) * root_risk
         alpha = self.control.cp * root_risk
-        for tree, held_out in self._fold_trees(target, order, folds, alpha, thresholds):
+        for tree, held_out, scaled in self._fold_trees(target, order, folds, alpha, thresholds):
             x = self._inputs.x.take(held_out, axis=1)
-            for step, threshold in enumerate(thresholds):
-                reached = route(tree, x, self.control.usesurrogate, True, threshold)
-                predictions[held_out, step, 0] = tree[0]["value"][reached]
-                predictions[held_out, step, 1:] = self._growth.details[reached, : width - 1]
+            for step, threshold in enumerate(scaled):
+                reached = route_held_out(_arrays(tree), x, self.control.usesurrogate, threshold)
+                predictions[held_out, step, 0] = tree.nodes["value"][reached]
+                predictions[held_out, step, 1:] = tree.details[reached, : width - 1]
         return predictions
 
     def _fold_trees(
         self, target: Target, order: Ints, folds: Folds, alpha: float, thresholds: Floats
-    ) -> Iterator[tuple[Any, Ints]]:
-        """Each fold's tree and held-out rows. ``thresholds`` follow the fold's weight, in place."""
+    ) -> Iterator[tuple[Growth, Ints, Floats]]:
+        """Each fold's tree, its held-out rows, and the thresholds as they follow its weight.
+
+        All that a fold inherits from those before is the record, which decides what counts as
+        negligible. So several are grown at once, and one again only if the record would have told.
+        """
         rules = self._rules(target, competitors=False, all_surrogates=False)
-        restricted = np.empty_like(order)
-        last_weight = target.weight.cumsum()[-1]
-        for fold in range(1, folds[1] + 1):
-            training = folds[0] != fold
-            rows = training.nonzero()[0]
-            weight = target.weight[rows].cumsum()[-1] if len(rows) else 0.0
-            # Rescaled from the last fold's values, whose rounding errors thus stay.
-            ratio, last_weight = weight / last_weight, weight
-            thresholds *= ratio
-            alpha *= ratio
-            restrict(order, training, restricted)
-            self._grow(target, rules, restricted, rows, alpha)
-            growth = self._growth
-            yield (growth.nodes, growth.splits, growth.directions), (~training).nonzero()[0]
+        threads = min(threads_for(order.size * folds[1] * NANOSECONDS_PER_CELL / 2), folds[1])
+        hands = [(self._twin() if hand else self, np.empty_like(order)) for hand in range(threads)]
+        waiting, record = _scaled_folds(target.weight, folds, alpha), self._scratch.record[0]
+
+        def grow_fold(job: tuple[tuple[Grower, Ints], _Fold]) -> None:
+            (grower, restricted), fold = job
+            grower._scratch.record[:] = record, np.inf
+            restrict(order, fold.training, restricted)
+            grower._grow(target, rules, restricted, fold.rows, fold.alpha)
+
+        while jobs := list(zip(hands, waiting)):
+            side_by_side(grow_fold, jobs, np.inf if threads > 1 else 0)
+            for position, job in enumerate(jobs):
+                (grower, _), fold = job
+                if position and not grower._scratch.record[1] > record * NEGLIGIBLE:
+                    grow_fold(job)
+                record, thresholds = max(record, grower._scratch.record[0]), thresholds * fold.ratio
+                yield grower._growth, (~fold.training).nonzero()[0], thresholds
+
+    def _twin(self) -> Grower:
+        twin = copy.copy(self)
+        twin._allocate()
+        return twin
 
     def _grow(self, target: Target, rules: Rules, order: Ints, rows: Ints, alpha: float) -> None:
         self._growth.progress[0] = (0, 0, 0, 0, 0.0, 0.0)
@@ -226,6 +259,31 @@ class Grower:
 Folds = tuple[Ints, int]
 
 
+class _Fold(NamedTuple):
+    """``ratio`` is the weight of the training rows over that of the fold before."""
+
+    training: Bools
+    rows: Ints
+    alpha: float
+    ratio: float
+
+
+def _scaled_folds(weights: Floats, folds: Folds, alpha: float) -> Iterator[_Fold]:
+    last_weight = weights.cumsum()[-1]
+    for fold in range(1, folds[1] + 1):
+        training = folds[0] != fold
+        rows = training.nonzero()[0]
+        weight = weights[rows].cumsum()[-1] if len(rows) else 0.0
+        # Rescaled from the last fold's values, whose rounding errors thus stay.
+        ratio, last_weight = weight / last_weight, weight
+        alpha *= ratio
+        yield _Fold(training, rows, alpha, ratio)
+
+
+def _arrays(growth: Growth) -> tuple[Any, Any, Ints]:
+    return growth.nodes, growth.splits, growth.directions
+
+
 def _copy(records: Any) -> Any:
     """NumPy copies records field by field, which is many times slower than copying their bytes."""
     return records.view(np.uint8).copy().view(records.dtype)
@@ -256,5 +314,5 @@ def _scratch(level_counts: Ints, rows: int, classes: int) -> Scratch:
         level_rows=np.empty(most_levels, np.int64),
         level_keys=np.empty(most_levels),
         level_sums=np.empty((most_levels, max(classes + 1, 2))),
-        record=np.zeros(1),
+        record=np.zeros(2),
     )

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from ...base._blocks import uncopied
 from ...base._columns import Levels
 from ...base._errors import DataError, FormulaError, RDefectWarning, warn
 from ...base._storage import record
@@ -62,8 +63,8 @@ class Predictors:
         return self.spec.matrix_of(frame, "F").values.T[self._skipped :]
 
     def of_newdata(self, newdata: Any, na_action: NaAction = "na.pass") -> tuple[Floats, Rows]:
-        frame = self.spec.frame.frame_for(newdata, na_action)
-        return self.of_frame(frame), frame.rows
+        design = self.spec.matrix_for(uncopied(newdata), na_action, "F")
+        return design.values.T[self._skipped :], design.rows
 
 
 def training_predictors(frame: Frame) -> tuple[Predictors, Floats]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from ...base._storage import record
+from ...base._threads import in_parts
 from ...base._types import Bools, Floats, Ints
 from .kernels._layout import Records
 from .kernels._route import route, tabulate_pruning
@@ -33,7 +34,18 @@ class Tree:
 
     def route(self, x: Floats, usesurrogate: int) -> Ints:
         """The node that each row reaches in R's ``predict``. ``x`` has a row for each predictor."""
-        return route(self.arrays, x, usesurrogate, False, 0.0)
+        reached = np.empty(x.shape[1], np.int64)
+        in_parts(
+            lambda part: route(self.arrays, x, usesurrogate, part.start, reached[part]),
+            len(reached),
+            len(reached) * self.nanoseconds_per_row,
+        )
+        return reached
+
+    @property
+    def nanoseconds_per_row(self) -> float:
+        """About how long `route` takes."""
+        return 6.0 * len(self.nodes).bit_length()
 
     def codes(self) -> Ints:
         """The class that each node predicts, from 0."""

@@ -77,27 +77,37 @@ def mark_variables(tree: Nodes, size: int, used: Ints) -> None:
 
 @kernel
 def run_trees(
-    nodes: Nodes, starts: Ints, cells: Cells, rows: Ints, way: Router, totals: Floats, leaves: Ints
+    nodes: Nodes,
+    starts: Ints,
+    cells: Cells,
+    part: tuple[int, int],
+    rows: Ints,
+    way: Router,
+    totals: Floats,
+    leaves: Ints,
 ) -> None:
-    """Add up each row's predictions, or its votes if ``totals`` has room for each class.
+    """Add up the predictions for a range of rows, or the votes if ``totals`` has several columns.
 
-    ``leaves`` receives the leaf of each row in each tree, unless it is empty.
+    They pass through all the trees in blocks, whose cells stay in the cache; ``rows`` numbers a
+    block. ``leaves`` receives the leaf of each row in each tree, unless it is empty.
     """
-    count, width = len(rows), len(totals) // len(rows)
-    way, sums = bare(way), bare(totals)
-    for number in range(len(starts) - 1):
-        check_interrupt()
-        tree = tree_at(bare(nodes), starts[number])
-        route(tree, bare(cells), bare(rows), count, way)
-        for row in range(count):
-            prediction = tree.number[way.node_of[row]]
-            if width > 1:
-                sums[row * width + int(prediction)] += 1.0
-            else:
-                sums[row] += prediction
-        if len(leaves):
+    (first, stop), width, whole = part, totals.shape[1], bare(cells)
+    for start in range(first, stop, len(rows)):
+        count, sums = min(len(rows), stop - start), totals[start:]
+        block = Cells(onward(whole.values, start), whole.rows, whole.levels, whole.has_factors)
+        for number in range(len(starts) - 1):
+            check_interrupt()
+            tree = tree_at(bare(nodes), starts[number])
+            route(tree, block, bare(rows), count, bare(way))
             for row in range(count):
-                leaves[number, row] = way.node_of[row]
+                prediction = tree.number[way.node_of[row]]
+                if width > 1:
+                    sums[row, np.uint32(prediction)] += 1.0
+                else:
+                    sums[row, 0] += prediction
+            if len(leaves):
+                for row in range(count):
+                    leaves[number, start + row] = way.node_of[row]
 
 
 @kernel

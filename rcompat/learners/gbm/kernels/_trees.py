@@ -6,6 +6,7 @@ import numpy as np
 
 from ....base._storage import record
 from ....base._sums import grouped_sums
+from ....base._threads import in_parts
 from ....base._types import Floats, Ints
 from ....jit._compile import inner, kernel
 from ....jit._interrupt import check_interrupt
@@ -17,6 +18,7 @@ VARIABLE, LEFT_CHILD, RIGHT_CHILD, MISSING_CHILD = range(4)
 SPLIT, GAIN, WEIGHT, PREDICTION = range(4)
 
 _BLOCK = 1024  # rows predicted together, so that their columns stay in the cache
+_NANOSECONDS_PER_NODE = 0.4
 
 
 @record("gbm_trees")
@@ -68,9 +70,13 @@ class Trees:
         The trees take turns among the rows of `scores`, of which there is one for each class.
         """
         starts = self.starts[first : stop + 1]
-        _add_predictions(
-            scores, columns, level_counts, starts, self.links, self.values, self.directions
-        )
+        trees, rows = (starts, self.links, self.values, self.directions), scores.shape[1]
+
+        def add(part: slice) -> None:
+            _add_predictions(scores, columns, level_counts, part.start, part.stop, *trees)
+
+        if len(starts) > 1:
+            in_parts(add, rows, rows * int(starts[-1] - starts[0]) * _NANOSECONDS_PER_NODE)
 
 
 @inner
@@ -103,24 +109,27 @@ def _add_predictions(
     scores: Floats,
     columns: Floats,
     level_counts: Ints,
+    first_row: int,
+    stop_row: int,
     starts: Ints,
     links: Ints,
     values: Floats,
     directions: Ints,
 ) -> None:
     buffer = np.empty(_BLOCK, np.int64)
-    for first in range(0, scores.shape[1], _BLOCK):
-        node_of = buffer[: min(_BLOCK, scores.shape[1] - first)]
+    for first in range(first_row, stop_row, _BLOCK):
+        stop = min(first + _BLOCK, stop_row)
+        node_of = buffer[: stop - first]
         for tree in range(len(starts) - 1):
             check_interrupt()
-            root, block = starts[tree], scores[tree % len(scores), first : first + _BLOCK]
+            root, block = starts[tree], scores[tree % len(scores), first:stop]
             for row in range(len(block)):
                 node_of[row] = root
             for node in range(root, starts[tree + 1]):
                 link, split = links[node], values[node, SPLIT]
                 if link[VARIABLE] < 0:
                     continue
-                column = columns[link[VARIABLE], first : first + _BLOCK]
+                column = columns[link[VARIABLE], first:stop]
                 children = (
                     root + link[LEFT_CHILD],
                     root + link[RIGHT_CHILD],

@@ -65,8 +65,13 @@ def _count(voters: Ints, count: int, votes: Ints) -> None:
 
 
 @kernel
-def vote_of_nearest(state: State, blocks: Floats, classes: Ints, queries: Floats) -> Ints:
-    """The class of the point nearest to each query; points that tie for nearest vote."""
+def vote_of_nearest(
+    state: State, blocks: Floats, classes: Ints, queries: Floats, may_draw: bool
+) -> Ints:
+    """The class of the point nearest to each query; points that tie for nearest vote.
+
+    Unless it ``may_draw``, a query that needs such a vote gets -1.
+    """
     winners = np.empty(len(queries), np.int64)
     distances = np.empty(len(blocks) * LANES)
     voters, votes = np.empty(len(classes), np.int64), np.empty(_class_count(classes), np.int64)
@@ -85,8 +90,8 @@ def vote_of_nearest(state: State, blocks: Floats, classes: Ints, queries: Floats
                     reference = distances[point]
                     voters[count] = classes[point]
                     count += 1
-        winners[query] = voters[0]
-        if count > 1:
+        winners[query] = voters[0] if count == 1 else -1
+        if count > 1 and may_draw:
             _count(voters, count, votes)
             winners[query] = _elect(state, votes, 0, votes[0], 0)[0]
     return winners
@@ -203,13 +208,14 @@ class Search(NamedTuple):
     """Queries for their ``k`` nearest rows of ``train``, with the work space of `_screen`.
 
     After a query, ``distances`` and ``voters`` list its neighbours, the latter by their ``tags``.
+    If the queries are rows of ``train`` that must not find themselves, ``left_out`` is the first.
     """
 
     train: Floats
     tags: Ints
     queries: Floats
     k: int
-    leave_out: bool
+    left_out: int
     centre: Floats
     norms: Floats
     table: Singles
@@ -219,16 +225,14 @@ class Search(NamedTuple):
     voters: Ints
 
 
-def new_search(
-    train: Floats, tags: Ints, queries: Floats, k: int, leave_out: bool = False
-) -> Search:
+def new_search(train: Floats, tags: Ints, queries: Floats, k: int, left_out: int = -1) -> Search:
     width, blocks = train.shape[1], -(-len(train) // SINGLE_LANES)
     return Search(
         train,
         tags,
         queries,
         k,
-        leave_out,
+        left_out,
         np.empty(width),
         np.empty(BATCH),
         np.empty((blocks, width + 1, SINGLE_LANES), np.float32),
@@ -251,7 +255,7 @@ def _begin(search: Search, extents: Floats) -> float:
 @inner
 def _answer(search: Search, scale: float, query: int) -> int:
     """The number of a query's neighbours, or 0 if R has no room. Queries must come in order."""
-    train, tags, queries, k, leave_out, centre, norms, table, factors, scores = search[:10]
+    train, tags, queries, k, left_out, centre, norms, table, factors, scores = search[:10]
     if 2 * k - 1 > MOST_NEIGHBOURS:
         return 0
     member = query % BATCH
@@ -259,28 +263,62 @@ def _answer(search: Search, scale: float, query: int) -> int:
         check_interrupt()
         fill_batch(queries, query, centre, scale, factors, norms)
         fill_scores(table, factors, scores)
-    if leave_out:
-        scores[member, query] = math.inf
+    if left_out >= 0:
+        scores[member, left_out + query] = math.inf
     score_of = (scale * scale, norms[member])
     return _find_neighbours(
         train, tags, queries[query], scores[member], score_of, k, search.distances, search.voters
     )
 
 
-@kernel
-def vote_of_neighbours(
-    state: State,
-    search: Search,
-    quorum: int,
-    use_all: bool,
-    winners: Ints,
-    shares: Floats,
-    all_shares: Floats,
-) -> bool:
-    """Fill in each query's class (-1 for doubt) and its share of the vote. False: too many ties.
+class Election(NamedTuple):
+    """What each query comes to: its class (-1 for doubt), and that class's share of the vote.
 
-    The tags are the classes. ``all_shares`` gets the shares of as many classes as it has columns.
+    ``all_shares`` gets the shares of as many classes as it has columns.
     """
+
+    k: int
+    quorum: int
+    winners: Ints
+    shares: Floats
+    all_shares: Floats
+
+
+@inner
+def _decide(state: State, election: Election, query: int, votes: Ints) -> None:
+    k, quorum, winners, shares, all_shares = election
+    held = 0
+    for count in votes:
+        held += count
+    to_beat = quorum - 1 + held - k if quorum > 0 else 0
+    winners[query], best = _elect(state, votes, -1, to_beat, quorum)
+    shares[query] = best / held
+    for code in range(all_shares.shape[1]):
+        all_shares[query, code] = votes[code] / held
+
+
+@kernel
+def count_neighbours(search: Search, votes: Ints) -> bool:
+    """The part of `vote_of_neighbours` that draws nothing, if all tied rows vote."""
+    scale = _begin(search, np.empty(len(search.centre)))
+    for query in range(len(search.queries)):
+        held = _answer(search, scale, query)
+        if held == 0:
+            return False
+        _count(search.voters, held, votes[query])
+    return True
+
+
+@kernel
+def decide_all(state: State, election: Election, votes: Ints) -> None:
+    """The rest of it."""
+    for query in range(len(votes)):
+        _decide(state, election, query, votes[query])
+
+
+@kernel
+def vote_of_neighbours(state: State, search: Search, use_all: bool, election: Election) -> bool:
+    """Hold the election. The tags are the classes. False: too many ties."""
     k, voters = search.k, search.voters
     votes = np.empty(_class_count(search.tags), np.int64)
     scale = _begin(search, np.empty(len(search.centre)))
@@ -292,11 +330,7 @@ def vote_of_neighbours(
             _draw_tied_voters(state, search.distances, voters, held, k)
             held = k
         _count(voters, held, votes)
-        to_beat = quorum - 1 + held - k if quorum > 0 else 0
-        winners[query], best = _elect(state, votes, -1, to_beat, quorum)
-        shares[query] = best / held
-        for code in range(all_shares.shape[1]):
-            all_shares[query, code] = votes[code] / held
+        _decide(state, election, query, votes)
     return True
 
 

@@ -126,5 +126,6 @@ class Scratch(NamedTuple):
     level_rows: Ints
     level_keys: Floats
     level_sums: Floats
-    #: The largest improvement so far, which R carries from tree to tree of a fit.
+    #: The largest improvement so far, which R carries from tree to tree of a fit; then the
+    #: smallest that was not negligible beside it.
     record: Floats

@@ -14,7 +14,7 @@ from ._order import is_constant, midpoint, select_usable
 from ._screen import estimate_by_classes, estimate_by_means, prepare, sum_centred, sum_class_masses
 
 #: An improvement this far below the fit's largest counts as rounding error.
-_NEGLIGIBLE = 1e-10
+NEGLIGIBLE = 1e-10
 _LARGE_NODE = 1000
 
 
@@ -68,14 +68,15 @@ def find_primaries(
                 )
                 if improve > scratch.record[0]:
                     scratch.record[0] = improve
-                if improve > scratch.record[0] * _NEGLIGIBLE:
+                if improve > scratch.record[0] * NEGLIGIBLE:
+                    scratch.record[1] = min(scratch.record[1], improve)
                     split.improve = improve / inputs.cost[variable]
                     split.count, split.adj = len(entries), 0.0
         if not exactly:
             bar = _nth_largest(scratch.estimates, rules.maxcompete + 1) - 2 * margin
             # Near the negligible, a worse predictor may qualify where a better, later one does not.
             most_possible = 1.0 if target.criterion == ANOVA else mass
-            if not bar > 2 * _NEGLIGIBLE * max(scratch.record[0], most_possible):
+            if not bar > 2 * NEGLIGIBLE * max(scratch.record[0], most_possible):
                 bar = -np.inf
 
 

@@ -11,6 +11,8 @@ from ....jit._compile import inlined, inner, kernel
 from ....jit._interrupt import check_interrupt
 from ._layout import ANOVA, LEFT, POISSON, RIGHT, ROW, UNDIRECTED, Records, Target
 
+_BLOCK = 1024
+
 
 @inlined
 def side_of(split: Any, directions: Ints, value: float) -> int:
@@ -18,7 +20,7 @@ def side_of(split: Any, directions: Ints, value: float) -> int:
         return UNDIRECTED
     if split.ncat > 1:
         return directions[split.first_level + int(value) - 1]
-    return split.ncat if value < split.cut else -split.ncat
+    return split.ncat * (2 * (value < split.cut) - 1)
 
 
 @inner
@@ -69,16 +71,45 @@ def _descend(
 
 @kernel
 def route(
-    tree: tuple[Records, Records, Ints],
-    x: Floats,
-    usesurrogate: int,
-    held_out: bool,
-    threshold: float,
+    tree: tuple[Records, Records, Ints], x: Floats, usesurrogate: int, first: int, reached: Ints
+) -> None:
+    """Fill in the nodes that the rows from ``first`` on reach. ``x`` has a row for each predictor.
+
+    The rows of a block all take one step at a time, so that the processor need not guess their
+    turns. One that a primary split cannot direct finishes its way alone.
+    """
+    nodes, splits, directions = tree
+    moving = np.empty(_BLOCK, np.int64)
+    for start in range(0, len(reached), _BLOCK):
+        check_interrupt()
+        count = min(_BLOCK, len(reached) - start)
+        for place in range(count):
+            moving[place], reached[start + place] = start + place, 0
+        count *= nodes[0].right != 0
+        while count:
+            still_moving = 0
+            for place in range(count):
+                item = moving[place] & ROW
+                index, row = reached[item] & ROW, (first + item) & ROW
+                split = splits[nodes[index].first_split & ROW]
+                side = side_of(split, directions, x[split.variable & ROW, row])
+                if side == UNDIRECTED:
+                    reached[item] = _descend(tree, x, row, index, usesurrogate, np.False_, 0.0)
+                    continue
+                child = (index + 1 + (nodes[index].right - index - 1) * (side != LEFT)) & ROW
+                reached[item], moving[still_moving & ROW] = child, item
+                still_moving += nodes[child].right != 0
+            count = still_moving
+
+
+@kernel
+def route_held_out(
+    tree: tuple[Records, Records, Ints], x: Floats, usesurrogate: int, threshold: float
 ) -> Ints:
-    """The node that each row reaches. ``x`` has a row for each predictor."""
+    """The node that each row reaches in cross-validation, at this threshold of complexity."""
     reached = np.empty(x.shape[1], np.int64)
     for row in range(len(reached)):
-        reached[row] = _descend(tree, x, row, np.int64(0), usesurrogate, held_out, threshold)
+        reached[row] = _descend(tree, x, row, np.int64(0), usesurrogate, np.True_, threshold)
     return reached
 
 
@@ -92,27 +123,43 @@ def add_held_out_errors(
     thresholds: Floats,
     sums: Floats,
 ) -> None:
-    """Add these rows' errors, at each threshold, to ``sums``.
+    """Add these rows' errors, at each of the descending thresholds, to ``sums``.
 
     ``sums`` holds the weighted errors, the weighted squares, and the latest row's errors: as in R,
-    a row that is stuck at a node is charged those of the row before it.
+    a row that is stuck at a node is charged those of the row before it. Each sum must take the rows
+    one by one, but a row's error is the same over a whole run of thresholds.
     """
-    nodes, latest = tree[0], sums[2]
-    for row in rows:
-        check_interrupt()
+    nodes, errors, squares, latest = tree[0], sums[0], sums[1], sums[2]
+    for place, row in enumerate(rows):
+        if place % 256 == 0:
+            check_interrupt()
         index: Any = np.int64(0)  # typed, as a literal would compile `_descend` once more
-        error = _error(target, row, nodes[0].value)
-        for step in range(len(thresholds)):
+        step, weight = 0, target.weight[row]
+        while step < len(thresholds):
             if thresholds[step] < nodes[index].complexity:
-                held_out = np.bool_(True)
-                index = _descend(tree, x, row, index, usesurrogate, held_out, thresholds[step])
+                index = _descend(tree, x, row, index, usesurrogate, np.True_, thresholds[step])
                 if thresholds[step] < nodes[index].complexity:
                     break
-                error = _error(target, row, nodes[index].value)
-            latest[step] = error
-        for step in range(len(thresholds)):
-            sums[0, step] += latest[step] * target.weight[row]
-            sums[1, step] += latest[step] * latest[step] * target.weight[row]
+            error = _error(target, row, nodes[index].value)
+            stop = _first_below(thresholds, step + 1, nodes[index].complexity)
+            for same in range(np.uint64(step), np.uint64(stop)):
+                latest[same] = error
+            step = stop
+        for each in range(len(thresholds)):
+            errors[each] += latest[each] * weight
+            squares[each] += latest[each] * latest[each] * weight
+
+
+@inlined
+def _first_below(descending: Floats, low: int, limit: float) -> int:
+    """The first place from ``low`` on whose value is below ``limit``, or the length."""
+    high = len(descending)
+    if not descending[high - 1] < limit:
+        return high
+    while low < high:
+        middle = (low + high) >> 1
+        low, high = (low, middle) if descending[middle] < limit else (middle + 1, high)
+    return low
 
 
 @inner
