@@ -89,7 +89,7 @@ def record(
     _check(script, folder, is_document)
     variables = os.environ | {"PARITY_SCRIPT": str(script), "PARITY_OUT": str(folder)}
     variables["PARITY_THOROUGH"] = str(thorough).upper()
-    command = [_rscript(), os.path.join(".", script) if str(script)[0] == "-" else str(script)]
+    command = [rscript(), os.path.join(".", script) if str(script)[0] == "-" else str(script)]
     with tempfile.TemporaryDirectory() as temporary:
         startup, driver = Path(temporary, "start.R"), Path(temporary, "document.R")
         startup.write_text(_STARTUP.format(cached_recorder()), "utf-8")
@@ -119,7 +119,7 @@ def _check(script: Path, folder: Path, is_document: bool) -> None:
         raise InputError(f"there is no file {script}")
     if not is_document and script.suffix.lower() not in (".r", ""):
         raise InputError(f"{script} is not an .R, .Rmd or .qmd file")
-    _rscript()
+    rscript()
     try:
         folder.mkdir(parents=True, exist_ok=True)
         if any(folder.iterdir()) and not (folder / DESCRIPTION).exists():
@@ -128,7 +128,7 @@ def _check(script: Path, folder: Path, is_document: bool) -> None:
         raise InputError(f"{folder} cannot be a recording's folder: {error.strerror}") from None
 
 
-def _rscript() -> str:
+def rscript() -> str:
     program = r_program()
     beside = program and shutil.which("Rscript", path=Path(program).parent)
     if found := beside or shutil.which("Rscript", path=r_environment().get("PATH")):
