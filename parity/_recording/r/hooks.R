@@ -17,16 +17,17 @@ hooked <- function(f, hook, about, forcing = NULL) {
   ending <- quote(on.exit(if (!is.null(.AutoloadEnv$.parity)) .AutoloadEnv$.parity$leave(), TRUE))
   rest <- .Internal(bodyCode(f))
   if ("on.exit" %in% all.names(body(f))) rest <- after_each_on_exit(body(f), ending)
-  running(f, bquote({
+  first <- if (!is.null(forcing)) substitute(if (!missing(x)) x, list(x = as.name(forcing)))
+  running(f, substitute({
     if (!is.null(.AutoloadEnv$.parity)) {
-      .(if (!is.null(forcing)) bquote(if (!missing(.(as.name(forcing)))) .(as.name(forcing))))
-      if (.AutoloadEnv$.parity[[.(hook)]](.(about))) {
-        .(ending)
+      first
+      if (.AutoloadEnv$.parity[[hook]](about)) {
+        ending
         .Internal(.addCondHands("error", .AutoloadEnv$.parity$ON_ERROR, emptyenv(), NULL, TRUE))
       }
     }
-    .(rest)
-  }))
+    rest
+  }, list(first = first, hook = hook, about = about, ending = ending, rest = rest)))
 }
 
 # A function's own on.exit() would replace the recorder's.
@@ -41,7 +42,7 @@ after_each_on_exit <- function(code, ending) {
 }
 
 watch_packages <- function() {
-  for (name in c("pools", "models", "named", "hooked", "scopes", "files")) now[[name]] <- new.env()
+  for (name in c("pools", "models", "hooked", "scopes", "files")) now[[name]] <- new.env()
   packages <- unique(c(names(DECLARED$steps), names(DECLARED$lacking), names(WATCHED)))
   for (package in packages) {
     if (isNamespaceLoaded(package)) hook_package(package)
@@ -73,6 +74,7 @@ hook_package <- function(package, ...) {
   }
   now$hooked[[package]] <- home
   exports <- getNamespaceExports(home)
+  places <- places_of(home)
   hook <- function(name, hook, about = NULL, forces = FALSE) {
     f <- if (exists(name, home, inherits = FALSE) || name %in% exports) get(name, home)
     if (typeof(f) == "closure" && !is_hooked(f)) {
@@ -81,7 +83,7 @@ hook_package <- function(package, ...) {
       copy <- hooked(f, hook, about, if (forces && first != "...") first)
       now$copies <- c(now$copies, copy)
       now$addresses <- c(now$addresses, address_of(copy))
-      replace_everywhere(name, f, copy, home)
+      replace_in(c(places, environment(f)), name, f, copy)
     }
   }
   steps <- DECLARED$steps[[package]]
@@ -90,11 +92,12 @@ hook_package <- function(package, ...) {
   if (package != "base") steps <- c(steps, verbs[setdiff(intersect(names(verbs), exports), names(steps))])
   for (name in names(steps)) hook(name, "on_step", steps[[name]], steps[[name]]$is_verb)
   known <- c(steps, verbs)
-  for (method in c("default", "formula", "matrix", "data.frame", names(DECLARED$classes))) {
-    for (name in names(known)[paste(names(known), method, sep = ".") %in% exports]) {
-      step <- c(known[[name]], is_method = TRUE)
-      hook(paste(name, method, sep = "."), "on_step", step, step$is_verb)
-    }
+  classes <- c("default", "formula", "matrix", "data.frame", names(DECLARED$classes))
+  generics <- rep(names(known), length(classes))
+  methods <- paste(generics, rep(classes, each = length(known)), sep = ".")
+  for (at in which(methods %in% exports)) {
+    step <- c(known[[generics[at]]], is_method = TRUE)
+    hook(methods[at], "on_step", step, step$is_verb)
   }
   for (name in DECLARED$lacking[[package]]) {
     hook(name, "on_step", list(original = paste0(package, "::", name), is_verb = FALSE))
@@ -106,15 +109,16 @@ hook_package <- function(package, ...) {
 
 is_hooked <- function(f) address_of(f) %in% now$addresses
 
-# A package that is loaded later copies its imports from these places.
-replace_everywhere <- function(name, f, copy, home) {
-  spaces <- lapply(setdiff(loadedNamespaces(), "base"), asNamespace)
-  places <- c(
-    home, environment(f), home[[".__S3MethodsTable__."]], lapply(spaces, parent.env),
-    lapply(seq_along(search()), as.environment)
-  )
+# Where other code finds a package's functions. One that is loaded later copies its imports from here.
+places_of <- function(home) {
+  spaces <- lapply(setdiff(loadedNamespaces(), "base"), .getNamespace)
+  attached <- lapply(seq_along(search()), as.environment)
+  c(home, home[[".__S3MethodsTable__."]], lapply(spaces, parent.env), attached)
+}
+
+replace_in <- function(places, name, f, copy) {
   for (place in places) {
-    if (identical(place[[name]], f)) {
+    if (!is.null(place[[name]]) && identical(place[[name]], f)) {
       is_locked <- bindingIsLocked(name, place)
       if (is_locked) unlockBinding(name, place)
       assign(name, copy, place)

@@ -74,6 +74,8 @@ note_task <- function(code, ...) {
 
 # R would compile each function at its second call, which costs more than it saves here.
 spare_compiling <- function() {
+  level <- compiler::enableJIT(0L)
+  on.exit(compiler::enableJIT(level))
   for (name in names(recorder)) {
     original <- recorder[[name]]
     if (is.function(original)) recorder[[name]] <- running(original, call("{", body(original)))
@@ -85,6 +87,7 @@ finish <- function() {
     return()
   }
   now$busy <- TRUE
+  reopen_journal()
   line <- now$tasks$first[now$task]
   problem <- if (!is.null(now$status)) {
     if (now$status != 0) paste("the script quit with status", now$status)

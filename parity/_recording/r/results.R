@@ -20,7 +20,10 @@ write_step <- function(step, result) {
     note_session()
     now$result_classes <- union(now$result_classes, class(result)[1L])
   }
-  given <- arguments_of(step$given, if (about$is_verb) about$first)
+  usual <- if (site$visits > FULL_VISITS && !failed) site$evaluated
+  given <- arguments_of(step$given, if (about$is_verb) about$first, usual)
+  if (site$visits == 1L) site$evaluated <- given$is_known
+  if (!identical(site$evaluated, given$is_known)) site$evaluated <- NULL
   refit <- if (!is.null(step$refit)) arguments_of(step$refit)
   seen <- frame_of(step, given)
   record <- c(
@@ -45,7 +48,7 @@ write_step <- function(step, result) {
   number <- record$number <- now$steps + 1L
   write_record(record)
   now$steps <- number
-  if (is_model(result) && is.null(origin_of(result))) {
+  if (is_model(result) && (about$name == "prune" || is.null(origin_of(result)))) {
     remember_model(result, number, site)
     if (site$visits == 1L && is.list(result)) site$parts <- names(Filter(is_model, unclass(result)))
     for (part in site$parts) if (is_model(result[[part]])) remember_model(result[[part]], number, site, part)
@@ -74,13 +77,15 @@ stream_of <- function(step) {
 # What model.frame() was given and worked out, if the step has a formula. Its names are R's own.
 frame_of <- function(step, given) {
   scope <- step$frame_scope
-  has_formula <- any(names(given$values) == "formula") || !is.null(step$refit) ||
-    any(vapply(given$values, inherits, NA, "formula"))
-  if (is.null(scope) || !has_formula || !was_evaluated(step$frame_promises["formula"])) {
+  if (is.null(scope)) {
     return(NULL)
   }
+  has_formula <- any(names(given$values) == "formula") || !is.null(step$refit) ||
+    any(vapply(given$values[given$is_known], inherits, NA, "formula"))
   is_built <- !is.null(step$model_frame)
-  if (!is_built && step$frame_has_data && !was_evaluated(step$frame_promises["data"])) {
+  needed <- c("formula", if (isTRUE(step$frame_has_data)) "data")
+  is_there <- function(name) was_evaluated(step$frame_promises[name])
+  if (!has_formula || !(is_built || all(vapply(needed, is_there, NA)))) {
     return(NULL)
   }
   data <- if (step$frame_has_data) value_of(step$frame_promises["data"])
@@ -148,7 +153,7 @@ encode_arguments <- function(given, seen) {
     } else if (given$is_known[at]) {
       encode(value)
     } else {
-      list(unevaluated = deparse(given$code[[at]], 200L, nlines = 1L))
+      list(unevaluated = deparse(given$code[[at]], 200L, control = NULL, nlines = 1L))
     }
   }
   encoded
@@ -192,13 +197,19 @@ answers_of <- function(about, site, result, given, seen) {
 }
 
 has_time <- function(since = clock()) {
-  now$thorough || now$probing + clock() - since < 0.35 + 0.02 * (clock() - now$began)
+  now$thorough || now$probing + clock() - since < 0.25 + 0.015 * (clock() - now$began)
 }
 
 brief_questions <- function(questions, answers) {
   state <- .GlobalEnv$.Random.seed[2:4]
   is_silent <- function(answer) is.null(answer$error) && !nzchar(answer$output) && identical(answer$stream, state)
   chosen <- Filter(function(question) question$is_quick, questions[names(Filter(is_silent, answers))])
+  # Of the fields with a value for each row, those that depend most on the fit are enough.
+  cells <- lapply(answers[names(chosen)], function(answer) answer$value)
+  is_long <- vapply(cells, function(x) is.atomic(x) && length(x) > LONGEST[["brief"]], NA)
+  is_whole <- vapply(cells, function(x) !is.double(x) || all(x == round(x), na.rm = TRUE), NA)
+  long <- which(is_long)[order(is_whole[is_long])]
+  chosen <- chosen[setdiff(seq_along(chosen), long[-seq_len(if (all(is_whole | is_long)) 3L else 1L)])]
   if (!length(chosen)) {
     return(NULL)
   }

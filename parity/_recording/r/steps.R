@@ -30,7 +30,7 @@ on_step <- function(about) {
   if (is.null(about)) {
     return(FALSE)
   }
-  step <- now$open <- list2env(list(
+  step <- now$open <- list2env(parent = emptyenv(), list(
     about = about, frame = frame, scope = scope, outer = outer, call = sys.call(frame),
     is_watched = FALSE, awaits_refit = identical(about$name, "update"), awaits_frame = FALSE
   ))
@@ -167,30 +167,30 @@ value_of <- function(holder) {
 }
 
 # The values of the arguments that R evaluated, and the code of the others. None is evaluated here.
-arguments_of <- function(given, first = NULL) {
+# `usual` says which ones R has evaluated in every round of a loop so far; asking again is slow.
+arguments_of <- function(given, first = NULL, usual = NULL) {
   written <- given$written
   named <- names(written)[names(written) != "..."]
-  code <- c(written[named], as.list(written[["..."]]))
-  values <- vector("list", length(code))
-  is_known <- !vapply(code, is.language, NA)
-  values[is_known] <- code[is_known]
+  values <- code <- c(written[named], as.list(written[["..."]]))
+  if (is.null(names(values))) names(values) <- character(length(values))
+  is_known <- !vapply(code, is.language, NA, USE.NAMES = FALSE)
+  is_usual <- if (length(usual) == length(code)) usual else is_known
   dots <- NULL
   for (at in which(!is_known)) {
     if (at <= length(named)) {
       holder <- given$promises[named[at]]
-      is_known[at] <- identical(named[at], first) || was_evaluated(holder)
+      is_known[at] <- is_usual[at] || identical(named[at], first) || was_evaluated(holder)
       if (is_known[at]) values[at] <- list(value_of(holder))
     } else {
-      if (is.null(dots)) dots <- copies_of_dots(given$promises["..."])
-      is_known[at] <- was_evaluated(dots[at - length(named)])
+      if (is.null(dots) && !is_usual[at]) dots <- copies_of_dots(given$promises["..."])
+      is_known[at] <- is_usual[at] || was_evaluated(dots[at - length(named)])
       if (is_known[at]) values[at] <- list(nth_dot(given$promises["..."], at - length(named)))
     }
   }
-  names(values) <- if (is.null(names(code))) character(length(code)) else names(code)
-  list(values = values, code = code, is_known = unname(is_known))
+  list(values = values, code = code, is_known = is_known)
 }
 
-nth_dot <- function(holder, at) eval(call("...elt", at), list2env(holder, parent = baseenv()))
+nth_dot <- function(holder, at) eval(call("...elt", at), holder, baseenv())
 
 # The first model frame that a step builds shows the data, subset and weights as it saw them.
 on_frame <- function(about) {

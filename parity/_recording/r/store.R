@@ -12,9 +12,8 @@ write_record <- function(record) {
   force(record) # that may write others
   record$index <- now$records <- now$records + 1L
   bytes <- serialize(record, NULL, xdr = FALSE, refhook = no_environment)
-  writeBin(as.double(length(bytes)), now$journal, endian = "little")
-  writeBin(bytes, now$journal)
-  flush(now$journal)
+  writeBin(c(writeBin(as.double(length(bytes)), raw(), endian = "little"), bytes), now$journal)
+  if (is.null(record$number) || record$kind == "step") flush(now$journal)
   now$written <- now$written + length(bytes) + 8
   if (now$written > PART_BYTES && record$kind != "end") {
     seal_part()
@@ -181,11 +180,11 @@ encode_function <- function(f) {
   if (isS4(f) && !is.null(attr(f, "kpar"))) {
     return(list(kernel = class(f)[1L], kpar = attr(f, "kpar")))
   }
+  for (known in now$named) if (identical(f, known$f)) return(list(named = known$name))
   home <- if (is.primitive(f)) "base" else environmentName(environment(f))
-  names <- c(now$named[[home]], DECLARED$names[[home]])
-  for (name in names) {
+  for (name in DECLARED$names[[home]]) {
     if (identical(f, get0(name, asNamespace(home)))) {
-      now$named[[home]] <- union(name, now$named[[home]])
+      now$named <- c(now$named, list(list(f = f, name = name)))
       return(list(named = name))
     }
   }

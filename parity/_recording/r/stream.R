@@ -40,7 +40,7 @@ note_state <- function(state, follows = FALSE, seeding = NULL) {
   if (length(state) != 626L || length(last) != 626L || state[1L] %% 100L != 3L) {
     return(list(whole = state))
   }
-  if (identical(state[3:626], last[3:626])) {
+  if (identical(state, last) || identical(state[3:626], last[3:626])) {
     return(list(words = state[1:4]))
   }
   now$blocks <- now$blocks + 1L

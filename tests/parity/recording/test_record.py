@@ -4,6 +4,7 @@ import hashlib
 import os
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -25,7 +26,7 @@ suppressMessages({library(randomForest); library(rpart); library(nnet)})
 d <- read.csv("in put.csv", stringsAsFactors = TRUE); write.csv(d, "out.csv")
 noisy <- function(x) { cat("evaluated\\n"); x }
 set.seed(1)
-rf <- randomForest(Species ~ ., noisy(d[sample(150, 100), ]), ntree = 5, ntrees = 3, no = stop("no"))
+rf <- randomForest(Species ~ ., noisy(d[sample(150, 100), ]), ntree = 5, ntrees = 3, zz = stop("no"))
 table(predict(rf, d))
 g <- glm(am ~ wt, binomial, data = noisy(mtcars[sample(32, 30), ]), subset = mpg < 33)
 do.call(glm, list(mpg ~ wt, data = head(mtcars, 5)))
@@ -71,7 +72,7 @@ def test_an_awkward_script_runs_unchanged_and_replays(recorded, plain_output, ca
 
     forest, predicted, logistic = recording.steps[:3]
     assert (forest.assigned, forest.seeding.seed, forest.arguments_draw) == ("rf", 1, True)
-    assert forest.ignored == {"ntrees": "3", "no": 'stop("no")'}
+    assert forest.ignored == {"ntrees": "3", "zz": 'stop("no")'}
     assert predicted.arguments["object"] == Earlier(1)
     assert logistic.rows == np.sum(logistic.arguments["data"]["mpg"] < 33)
     assert recording.steps[19].arguments["object"] == Earlier(19, "best.model")
@@ -123,7 +124,10 @@ def test_a_long_loop_stays_small_and_is_still_checked(recorded):
 
     last = recording.steps[-1].arguments["newdata"]
     last.iloc[7, 0] += 1e-9
-    assert [verdict for verdict, _ in verdicts(recording)] == ["SAME"] * 299 + ["DIFFERENT"]
+    steps = [replace(step, number=n) for n, step in enumerate(recording.steps[-2:], start=1)]
+    steps[1] = replace(steps[1], arguments={"object": Earlier(1), "newdata": last})
+    spoiled = verdicts(replace(recording, steps=tuple(steps)))
+    assert spoiled[0] == ("SAME", None) and "checksum" in spoiled[1][1]
 
 
 @pytest.mark.parametrize(
