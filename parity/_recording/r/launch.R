@@ -98,6 +98,9 @@ finish <- function() {
   } else if (length(now$failed_at)) {
     paste("the script went on after errors, at line", toString(now$failed_at))
   }
+  if (!is.null(now$open$site)) {
+    note_unchecked(now$open$site, now$open$about$original, "the script stopped within this call")
+  }
   note_session()
   write_record(list(kind = "end", problem = problem))
   seal_part()
