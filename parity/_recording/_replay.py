@@ -57,6 +57,8 @@ def _replayed(
         places = (it.place for it in recording.steps if it.number in absent)
         reason = step.obstacle or f"its model, from {next(places, 'nowhere')}, was not refitted"
         return StepOutcome(step, "UNVERIFIED", reason=reason), None
+    if step.error is not None:
+        return StepOutcome(step, "UNVERIFIED", reason=f"it failed in R: {step.error}"), None
     try:
         given = {name: x for name, x in step.arguments.items() if name not in _NEVER_PASSED}
         arguments = _resolved(given, results)
@@ -99,8 +101,6 @@ def _called(step: Step, arguments: Mapping[str, Any]) -> Any:
     try:
         return call_with(getattr(rcompat, step.function), arguments)
     except (TypeError, NotImplementedError, rcompat.FormulaError) as error:
-        if step.error is not None and isinstance(error, rcompat.FormulaError):
-            raise
         raise _NotBuiltError(error) from None
     finally:
         for figure in _open_figures() - before:

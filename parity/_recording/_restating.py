@@ -119,7 +119,7 @@ def _matched(
 ) -> Restated:
     """By name, then by the start of a name, then by position."""
     call, unnamed, positional = Restated(), [], list(signature.positional)
-    by_r_name = {r: name for name, r in counterpart_of(function).renamed.items()}
+    by_r_name = {r: name for name, r in counterpart_of(function).renamed.items() if r}
     formula = next((x for x in ("formula", "form") if x in signature.names), None)
     if has_formula and formula and formula not in positional:
         positional[:2] = [formula, "data"]

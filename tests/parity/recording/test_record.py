@@ -22,11 +22,11 @@ from parity._recording._replay import replay
 pytestmark = pytest.mark.live
 
 AWKWARD = """
-suppressMessages({library(randomForest); library(rpart); library(nnet)})
+suppressMessages({library(randomForest); library(rpart); library(nnet); library(e1071)})
 d <- read.csv("in put.csv", stringsAsFactors = TRUE); write.csv(d, "out.csv")
 noisy <- function(x) { cat("evaluated\\n"); x }
 set.seed(1)
-rf <- randomForest(Species ~ ., noisy(d[sample(150, 100), ]), ntree = 5, ntrees = 3, zz = stop("no"))
+rf <- randomForest(Species ~ ., noisy(d[sample(150, 99), ]), ntree = 5, ntrees = 3, zz = stop("no"))
 table(predict(rf, d))
 g <- glm(am ~ wt, binomial, data = noisy(mtcars[sample(32, 30), ]), subset = mpg < 33)
 do.call(glm, list(mpg ~ wt, data = head(mtcars, 5)))
@@ -43,7 +43,7 @@ anova(h, update(h, . ~ . + hp), test = "F")
 coef(summary(glm(mtcars$mpg ~ mtcars$wt)))
 b <- ipred::bagging(Species ~ ., data = noisy(d[sample(150), ]), nbagg = 2)
 n <- nnet(Species ~ ., d, size = sample(2:3, 1), maxit = 5)
-tuned <- e1071::tune.svm(Species ~ ., data = d, cost = 1:2, tunecontrol = e1071::tune.control(cross = 2))
+tuned <- tune.svm(Species ~ ., data = d, cost = 1:2, tunecontrol = tune.control(cross = 2))
 predict(tuned$best.model, d[1:2, ])
 kernlab::predict(kernlab::ksvm(Species ~ ., data = d, kernel = kernlab::rbfdot(0.1)), d[1:2, ])
 invisible(lapply(list(tree), predict, d[1:2, ]))
@@ -89,12 +89,12 @@ def test_what_cannot_be_checked_is_listed_and_the_verdict_is_not_same(recorded):
         fit <- glm(mpg ~ wt, data = mtcars)
         for (i in 1:2) smooth <- loess(mpg ~ wt, mtcars)
         invisible(predict(smooth))
-        if (.Platform$OS.type == "unix") x <- parallel::mclapply(1:2, function(i) coef(fit), mc.cores = 2)
+        try(x <- parallel::mclapply(1:2, function(i) coef(fit), mc.cores = 2))
         double <- function(x) 2 * x
         own <- glm(mpg ~ double(wt), data = mtcars)
         invisible(predict(own))
         try(glm(nothing ~ wt, data = mtcars), silent = TRUE)
-        e <- ipred::errorest(Species ~ ., iris, model = MASS::lda, predict = function(m, newdata) predict(m, newdata)$class)
+        e <- ipred::errorest(Species ~ ., iris, model = function(...) nnet::multinom(...))
         RNGkind("Wichmann-Hill")
         tree <- rpart::rpart(mpg ~ wt, mtcars)
     """)
