@@ -53,7 +53,7 @@ def _levels_in_names(
             position += len(blocks.get(name, "."))
             continue
         if name in unsaved:
-            own, other, ends = bare_name(name), bare_name(following), []
+            own, other, ends = bare_name(name), bare_name(following), list[str]()
             for column in names[position:]:
                 bare, end = bare_name(column), column[len(spelling[name]) :]
                 is_other = len(other) > len(own) and bare.startswith(other)

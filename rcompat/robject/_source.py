@@ -46,7 +46,7 @@ def unpacked(file: io.BufferedReader) -> Iterator[io.BufferedReader]:
             yield stream
     except EOFError:
         raise ReadError("the file is truncated") from None
-    except (OSError, isal_zlib.IsalError, lzma.LZMAError) as error:
+    except (OSError, isal_zlib.IsalError, lzma.LZMAError) as error:  # type: ignore[misc]
         if "Truncated" in str(error):
             raise ReadError("the file is truncated") from None
         raise ReadError(f"the file is damaged: it cannot be unpacked ({error})") from None

@@ -201,13 +201,14 @@ def _copy_trees(
     def rows(dtype: type, *names: str) -> Any:
         return tuple(np.ascontiguousarray(arrays[name][chosen], dtype) for name in names)
 
+    means = np.empty(0) if trees.means is None else trees.means
     fault = pack_trees(
         rows(np.int32, "nodestatus", "left", "right", "bestvar"),
         rows(np.float64, "nodepred", "xbestsplit"),
         variables,
         0 if levels is None else len(levels),
         trees.starts[chosen.start :],
-        (trees.left, trees.variable, trees.number, np.empty(0) if levels else trees.means),
+        (trees.left, trees.variable, trees.number, means),
     )
     saved.check(fault != BAD_CHILD, "leftDaughter" if levels is None else "treemap")
     saved.check(fault != BAD_VARIABLE, "bestvar")

@@ -101,7 +101,7 @@ def _distribution(model: Fields) -> tuple[str, dict[str, Any]]:
         if name in ("alpha", "df", "group", "metric", "max.rank")
     }
     given = model.part("distribution")
-    given.check(all(np.ndim(options.get(x)) == 0 for x in ("metric", "max.rank")), "metric")
+    given.check(all(np.ndim(options.get(x, 0)) == 0 for x in ("metric", "max.rank")), "metric")
     given.check(isinstance(options.get("max.rank", 0), int | float), "max.rank")
     return given.choice("name", list(ERROR_NAMES)), options
 

@@ -68,7 +68,7 @@ def read_knn3(saved: RObject) -> Knn3:
     fields, learn, dots = _neighbours(model), model.part("learn"), model.part("theDots")
     classes = learn.factor("y", len(fields["_points"]))
     learn.check((classes.codes >= 0).all(), "y")
-    readers = {"l": dots.integer, "use.all": dots.flag, "prob": dots.flag}
+    readers: dict[str, Any] = {"l": dots.integer, "use.all": dots.flag, "prob": dots.flag}
     given = {name.replace(".", "_"): read(name) for name, read in readers.items() if name in dots}
     return Knn3(theDots=given, _response=classes, **fields)
 

@@ -167,7 +167,7 @@ class KsvmModel(MachineModel):
         """The error rate, or the mean squared error, on the training rows."""
         known = self._decided()
         if known is None or known.decisions is None:
-            return known and self._saved_error
+            return None if known is None else self._saved_error
         if self._levels is None:
             return r_sum((known.decisions[:, 0] - self._response) ** 2) / len(self._response)
         return float(1 - np.mean(self._winners(known.decisions) == self._response))

@@ -117,7 +117,7 @@ def _expansion(model: Fields, classes: int, is_classifier: bool) -> dict[str, An
         is_list = model[name].kind == "list" and model[name].length == len(pairs)
         model.check(is_list == is_classifier, name)
     by_pair = zip(*(model[name].value if is_classifier else [model[name]] for name in names))
-    points, parts = [], []
+    points, parts = list[Floats](), []
     for (earlier, later), objects in zip(pairs, by_pair):
         pair = Fields(dict(zip(names, objects)), model.owner)
         weights = pair.numbers("coef", None)
@@ -211,7 +211,7 @@ def _columns(model: Fields, names: tuple[str, ...] | None, width: int) -> Column
 def write_ksvm(fit: KsvmModel) -> RObject:
     is_classifier = fit._levels is not None
     omit = forwarder(call("asNamespace", strings("stats")), "na.omit")
-    slots = {
+    slots: dict[str, Any] = {
         "param": named_list({"epsilon": fit.param.epsilon, "C": float(fit.param.C)}),
         "scaling": _scaling_object(fit),
         "coef": fit.coef,
@@ -220,7 +220,7 @@ def write_ksvm(fit: KsvmModel) -> RObject:
         "obj": fit.obj,
         "SVindex": fit.SVindex,
         "nSV": fit.nSV,
-        "prior": fit.prior or [None],
+        "prior": [NULL] if fit.prior is None else fit.prior,
         "prob.model": fit.prob_model,
         "alpha": fit.alpha,
         "type": fit.type,
