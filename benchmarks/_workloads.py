@@ -109,6 +109,7 @@ WORKLOADS = {
     "randomForest": Workload("randomForest", {}, "ntree", 100, 10, CLASSES),
     "randomForest-regression": Workload("randomForest", {}, "ntree", 100, 2, (REGRESSION,)),
     "lda": Workload("lda"),
+    "naiveBayes": Workload("naiveBayes"),
     "glm": Workload("glm"),
     "rpart": Workload("rpart"),
     "rpart-unpruned": Workload("rpart", {"cp": 0, "xval": 0}),

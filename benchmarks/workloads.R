@@ -42,6 +42,7 @@ workloads <- list(
   randomForest = forest,
   `randomForest-regression` = forest,
   lda = function(.) predict(MASS::lda(y ~ ., data$train), data$test)$class,
+  naiveBayes = function(.) predict(e1071::naiveBayes(y ~ ., data$train), data$test),
   glm = function(.) {
     fit <- glm(y ~ ., if (data$classifies) "binomial" else "gaussian", data$train)
     predict(fit, data$test, type = "response")

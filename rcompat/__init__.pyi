@@ -103,6 +103,13 @@ from .learners.bagging._fit import ipredbagg as ipredbagg
 from .learners.bagging._model import BaggedTree as BaggedTree
 from .learners.bagging._model import Bagging as Bagging
 from .learners.bagging._model import BaggingSummary as BaggingSummary
+from .learners.bayes._fit import naiveBayes as naiveBayes
+from .learners.bayes._model import NaiveBayes as NaiveBayes
+from .learners.components._fit import prcomp as prcomp
+from .learners.components._model import Prcomp as Prcomp
+from .learners.components._model import PrcompSummary as PrcompSummary
+from .learners.components._plots import biplot as biplot
+from .learners.components._plots import screeplot as screeplot
 from .learners.discriminant._fit import lda as lda
 from .learners.discriminant._fit import qda as qda
 from .learners.discriminant._lda_model import LDAModel as LDAModel

@@ -82,7 +82,7 @@ def scale(x: Any, center: Labelled = True, scale: Labelled = True) -> Floats | p
         A table keeps its labels. A vector becomes a matrix of one column, as in R.
     """
     matrix = numeric_matrix(x)
-    centres, spreads = _constants(matrix, center, scale)
+    centres, spreads = constants_of(matrix, center, scale)
     with np.errstate(invalid="ignore", divide="ignore"):
         values = (matrix.values - centres) / spreads
     names = _column_labels(x, matrix)
@@ -109,11 +109,11 @@ def scale_constants(
         The centres and the divisors; Series if ``x`` is a table.
     """
     matrix = numeric_matrix(x)
-    centres, spreads = _constants(matrix, center, scale)
+    centres, spreads = constants_of(matrix, center, scale)
     return _by_column(centres, x, matrix), _by_column(spreads, x, matrix)
 
 
-def _constants(matrix: Matrix, center: Any, scale: Any) -> tuple[Floats, Floats]:
+def constants_of(matrix: Matrix, center: Any, scale: Any) -> tuple[Floats, Floats]:
     values, width = matrix.values, matrix.values.shape[1]
 
     def given(constants: Any, name: str) -> Floats:

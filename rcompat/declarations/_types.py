@@ -95,6 +95,8 @@ class Learner:
         Whether it is fitted by a formula and data; if not, by a matrix and a response.
     takes_missing
         Whether rows with a missing predictor are, by default, both fitted and predicted.
+    skips_unusable_columns
+        Whether it predicts without a column that is absent or of another type, and only warns.
     takes_weights
         Whether it has case ``weights``.
     needs_scaling
@@ -117,6 +119,7 @@ class Learner:
     responses: tuple[str, ...]
     takes_formula: bool = True
     takes_missing: bool = False
+    skips_unusable_columns: bool = False
     takes_weights: bool = False
     needs_scaling: bool = False
     needs_numbers: bool = False

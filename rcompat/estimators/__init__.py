@@ -1,6 +1,12 @@
 """rcompat's learners as scikit-learn estimators, with R's parameter names and defaults."""
 
-from ._classical import GlmClassifier, GlmRegressor, LdaClassifier, QdaClassifier
+from ._classical import (
+    GlmClassifier,
+    GlmRegressor,
+    LdaClassifier,
+    NaiveBayesClassifier,
+    QdaClassifier,
+)
 from ._machines import SvmClassifier, SvmRegressor
 from ._networks import LvqClassifier, NnetClassifier, NnetRegressor
 from ._splitter import BenchmarkFolds
@@ -21,6 +27,7 @@ __all__ = [
     "GlmRegressor",
     "LdaClassifier",
     "LvqClassifier",
+    "NaiveBayesClassifier",
     "NnetClassifier",
     "NnetRegressor",
     "QdaClassifier",

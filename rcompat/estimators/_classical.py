@@ -1,4 +1,4 @@
-"""Discriminant analyses and generalised linear models. A parameter that is None has R's default."""
+"""Discriminant analyses, naive Bayes and glm. A parameter that is None has R's default."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -46,6 +46,23 @@ class QdaClassifier(_Discriminant):
     """
 
     _learner_name = "qda"
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
+class NaiveBayesClassifier(ProbabilisticClassifier, Seeded):
+    """R's ``e1071::naiveBayes``.
+
+    Parameters
+    ----------
+    laplace
+        As for `rcompat.naiveBayes`.
+    random_state
+        R's seed; this learner draws nothing.
+    """
+
+    _learner_name = "naiveBayes"
+
+    laplace: float = 0
 
 
 @dataclass(eq=False, repr=False, kw_only=True)

@@ -37,6 +37,7 @@ IN_R = [
     (est.RandomForestRegressor(ntree=31), "predict(randomForest(f, d, ntree=31), d)"),
     (est.LdaClassifier(), "predict(lda(f, d), d)$class"),
     (est.QdaClassifier(), "predict(qda(f, d), d)$class"),
+    (est.NaiveBayesClassifier(laplace=1), "predict(naiveBayes(f, d, laplace=1), d)"),
     (est.GlmClassifier(), "levels(d$y)[1 + (fitted(glm(f, binomial, d)) > 0.5)]"),
     (est.GlmRegressor(), "fitted(glm(f, gaussian, d))"),
     (est.RpartClassifier(minbucket=3), "predict(rpart(f, d, minbucket=3), d, type='class')"),

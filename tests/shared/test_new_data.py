@@ -54,11 +54,22 @@ def test_an_incomplete_row_shifts_no_other(trial, model):
     pd.testing.assert_frame_equal(others[kept], expected[kept], rtol=1e-12)
 
 
+@only(lambda trial: trial.learner.skips_unusable_columns)
+def test_an_unusable_column_counts_as_missing_and_warns(trial, model):
+    new = trial.new()
+    expected = trial.answers(model, new.assign(dose=np.nan))
+    for other in (new.drop(columns="dose"), new.assign(dose="high")):
+        with pytest.warns(rc.RCompatWarning, match="dose"):
+            assert_same(trial.answers(model, other), expected)
+
+
+@only(lambda trial: not trial.learner.skips_unusable_columns)
 def test_a_missing_column_is_refused(trial, model):
     with pytest.raises(rc.RCompatError, match="dose" if by_formula(trial) else None):
         trial.predict(model, trial.new().drop(columns="dose"))
 
 
+@only(lambda trial: not trial.learner.skips_unusable_columns)
 def test_text_for_a_number_is_refused(trial, model):
     with pytest.raises(rc.RCompatError):
         trial.predict(model, trial.new().assign(dose="high"))

@@ -1,0 +1,1 @@
+"""Kernels of the naive Bayes classifier."""

@@ -1,0 +1,1 @@
+"""Principal components, as in R's stats, with the biplot of Gabriel (1971)."""
