@@ -280,6 +280,12 @@ from .resampling._tune_wrappers import tune_rpart as tune_rpart
 from .resampling._tune_wrappers import tune_svm as tune_svm
 from .resampling._tuning import Tuning as Tuning
 from .resampling._tuning import TuningSummary as TuningSummary
+from .resampling.bootstrap._boot import boot as boot
+from .resampling.bootstrap._cv_glm import GlmCrossValidation as GlmCrossValidation
+from .resampling.bootstrap._cv_glm import cv_glm as cv_glm
+from .resampling.bootstrap._interval_model import BootCI as BootCI
+from .resampling.bootstrap._intervals import boot_ci as boot_ci
+from .resampling.bootstrap._model import Boot as Boot
 from .resampling.caret_train._averaged import AvNNet as AvNNet
 from .resampling.caret_train._comparison import Resamples as Resamples
 from .resampling.caret_train._comparison import ResamplesSummary as ResamplesSummary

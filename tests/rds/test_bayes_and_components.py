@@ -15,7 +15,7 @@ FITS = {
     "naiveBayes(Month ~ ., d, laplace = 1)": lambda: rc.naiveBayes("Month ~ .", d, laplace=1),
     "{ y <- d$hot; naiveBayes(d[1:5], y) }": lambda: rc.naiveBayes(d.iloc[:, :5], d.hot),
     "prcomp(x, scale. = TRUE, rank. = 3)": lambda: rc.prcomp(x, scale_=True, rank_=3),
-    "prcomp(x, center = FALSE, retx = FALSE)": lambda: rc.prcomp(x, False, center=False),
+    "prcomp(x, center = FALSE, retx = FALSE)": lambda: rc.prcomp(x, retx=False, center=False),
     "prcomp(~ Ozone + Wind, d)": lambda: rc.prcomp("~ Ozone + Wind", d),
     "prcomp(~ Ozone + Wind, d, na.action = na.exclude)": lambda: rc.prcomp(
         "~ Ozone + Wind", d, na_action="na.exclude"
@@ -23,7 +23,7 @@ FITS = {
 }
 CHECK = """
 data <- readRDS(file.path(folder, "data.rds")); d <- data$d; x <- data$x
-own <- eval(str2lang(code)); saveRDS(own, file.path(folder, "own.rds"))
+own <- eval(str2lang(fitting)); saveRDS(own, file.path(folder, "own.rds"))
 written <- readRDS(file.path(folder, "written.rds"))
 stopifnot(identical(names(own), names(written)))
 written$call <- own$call
@@ -47,7 +47,7 @@ def test_both_ways(code, tmp_path):
     fit = FITS[code]()
     rc.saveRDS({"d": d, "x": x}, tmp_path / "data.rds")
     rc.saveRDS(fit, tmp_path / "written.rds")
-    verdict = r_eval(CHECK, ["e1071"], folder=str(tmp_path), code=code)["values"]
+    verdict = r_eval(CHECK, ["e1071"], folder=str(tmp_path), fitting=code)["values"]
     assert list(verdict) == ["TRUE"]
 
     def ask(model):

@@ -9,7 +9,7 @@ from ...base._arguments import check_finite, flag, formula_method, number, whole
 from ...base._call import check_keywords, r_function
 from ...base._columns import Factor
 from ...base._errors import ArgumentError, DataError, FitError, FormulaError
-from ...base._table import Matrix, is_table, numeric_matrix
+from ...base._table import Matrix, numeric_matrix
 from ...base._types import Floats, Labelled
 from ...base._vectors import constants_of
 from ...formula import NaAction, Rows, all_rows, build_frame, design_matrix
@@ -26,14 +26,14 @@ class _Abbreviations(TypedDict, total=False):
 @r_function("stats::prcomp")
 def prcomp(
     x: Any = None,
-    retx: Any = True,
+    data: Any = None,
+    *,
+    retx: bool = True,
     center: Labelled = True,
     scale_: Labelled = False,
     tol: float | None = None,
     rank_: int | None = None,
-    *,
     formula: str | None = None,
-    data: Any = None,
     subset: Any = None,
     na_action: NaAction | None = None,
     **abbreviated: Unpack[_Abbreviations],
@@ -42,8 +42,8 @@ def prcomp(
 
     Parameters
     ----------
-    x
-        A matrix or table of numbers; or a formula without a response, followed by its data.
+    x, data
+        A matrix or table of numbers; or a formula without a response, and its data.
     retx
         Whether to keep the rows' scores.
     center, scale_
@@ -52,8 +52,8 @@ def prcomp(
         Components whose standard deviation is at most this share of the first's are left out.
     rank_
         The most components to keep.
-    formula, data
-        The formula and its data, by name.
+    formula
+        The formula, by name.
     subset
         The rows to use, with a formula.
     na_action
@@ -67,13 +67,13 @@ def prcomp(
     """
     check_keywords("prcomp", abbreviated, _KEYWORDS)
     scale, rank = abbreviated.get("scale", scale_), abbreviated.get("rank", rank_)
-    second, retx = (retx, True) if is_table(retx) else (None, flag(retx, "retx"))
+    retx = flag(retx, "retx")
     tol = None if tol is None else number(tol, "tol", minimum=0)
     rank = None if rank is None else whole_number(rank, "rank_", minimum=1, truncate=True)
-    if given := formula_method(x, second, formula, data):
+    if given := formula_method(x, None, formula, data):
         matrix, rows = _by_formula(*given, subset, na_action)
-    elif second is not None or subset is not None or na_action is not None:
-        raise ArgumentError("'data', 'subset' and 'na_action' need a formula")
+    elif subset is not None or na_action is not None:
+        raise ArgumentError("'subset' and 'na_action' need a formula")
     else:
         matrix = numeric_matrix(x)
         rows = all_rows(pd.RangeIndex(len(matrix.values)) if matrix.index is None else matrix.index)
