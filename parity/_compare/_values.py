@@ -140,7 +140,7 @@ def _cell_difference(python: Any, r: RObject, limit: float, floor: float) -> Dif
 
 
 def checksum_difference(cells: Any, r: RObject, limit: float, floor: float) -> Difference:
-    """Against a long vector of which a recording keeps what `shortened` in results.R gives.
+    """Against a long vector of which a recording keeps what `shortened` in answers.R gives.
 
     Equal bits show in the checksum. Else the size is that of the cells' weighted mean difference.
     """

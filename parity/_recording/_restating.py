@@ -22,6 +22,8 @@ from ._values import Unevaluated, Values, within
 
 #: R's functions take these by their text.
 _TAKEN_AS_TEXT = ("x_var", "link")
+#: To R, one number is a vector too.
+_ROWS = ("test", "newdata")
 _NEW_FORMULA = ("", "formula.", "formula")
 #: R's ``update`` looks these up afresh, and they may have changed since the first fit.
 _OF_THE_WORKSPACE = ("data", "subset", "weights", "contrasts")
@@ -65,6 +67,8 @@ def restated(
             call.ignored[name] = call.arguments.pop(name).code
         elif value is None and function.__name__ != "update":
             del call.arguments[name]
+        elif name in _ROWS and isinstance(value, int | float):
+            call.arguments[name] = [value]
         elif type(value) is dict and name in LIST_ARGUMENTS - {"contrasts"}:
             call.arguments[name] = {python_name(key): item for key, item in value.items()}
     for name, value in call.arguments.items():

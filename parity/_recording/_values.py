@@ -72,8 +72,7 @@ class Values:
                 is_named = bool(items) and all(name for name, _ in items)
                 return _settings(dict(items)) if is_named else [item for _, item in items]
             case "named":
-                declared = declarations.function_of(text_in(parts, "named"))
-                return declared.function if declared else Opaque(text_in(parts, "named") or "")
+                return _named(text_in(parts, "named") or "")
             case "family":
                 given: dict[str, Any] = {"link": text_in(parts, "link")}
                 if (name := text_in(parts, "family")) == "quasi":
@@ -144,6 +143,14 @@ def _short(saved: RObject) -> Any:
         return value.tolist()
     is_whole = isinstance(value, float) and value.is_integer() and 0 < abs(value + 0.5) < 2**31
     return int(value) if is_whole else value
+
+
+def _named(name: str) -> Any:
+    """A function that is an argument. A recording cannot have one read or write files."""
+    declared = declarations.function_of(name)
+    if declared is None or declared.family.home.startswith("rcompat.io"):
+        return Opaque(f"the function {name}")
+    return declared.function
 
 
 def _made(name: str | None, given: Mapping[str, Any], description: str) -> Any:

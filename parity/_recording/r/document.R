@@ -5,7 +5,6 @@ is_document <- function(path) grepl("[.](rmd|qmd)$", path, ignore.case = TRUE)
 
 # The document's lines with all but the code blanked out. Notes each line's chunk options.
 code_of_document <- function(lines) {
-  lines <- sub("^\xef\xbb\xbf", "", lines, useBytes = TRUE)
   code <- character(length(lines))
   now$chunks <- vector("list", length(lines))
   at <- 1L
@@ -50,7 +49,8 @@ chunk_options <- function(opening, text) {
   settings <- read(listed)
   for (line in sub("^#\\|\\s*", "", grep("^#\\|", text, value = TRUE))) {
     line <- sub(":\\s*false\\s*$", ": FALSE", sub(":\\s*true\\s*$", ": TRUE", line))
-    line <- sub("^([a-z.-]+):\\s*(!expr\\s+[\"']?(.*?)[\"']?|(.*))\\s*$", "`\\1` = \\3\\4", line, perl = TRUE)
+    in_yaml <- "^([a-z.-]+):\\s*(!expr\\s+[\"']?(.*?)[\"']?|(.*))\\s*$"
+    line <- sub(in_yaml, "`\\1` = \\3\\4", line, perl = TRUE)
     found <- read(sub(",\\s*$", "", line))
     settings[names(found)] <- found
   }

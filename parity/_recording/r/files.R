@@ -34,7 +34,7 @@ note_file <- function(paths, is_written) {
       if (!is_written && is_users_file(whole)) {
         guarded({
           write_record(list(kind = "file", file = digest_of(path)))
-          if (grepl("[.][Rr]$", path)) add_code(path, readLines(path, warn = FALSE))
+          if (grepl("[.][Rr]$", path)) add_code(path, lines_of(path))
         })
       }
     }

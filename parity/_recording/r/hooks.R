@@ -12,7 +12,7 @@ running <- function(f, code) {
 }
 
 # `hook` names one of the recorder's functions, which says whether it wants to hear of the end.
-# In a process without the recorder, as where a saved model is read, the copy does only what `f` does.
+# Without the recorder, as where a saved model is read, the copy does only what `f` does.
 hooked <- function(f, hook, about, forcing = NULL) {
   ending <- quote(on.exit(if (!is.null(.AutoloadEnv$.parity)) .AutoloadEnv$.parity$leave(), TRUE))
   rest <- .Internal(bodyCode(f))
@@ -89,7 +89,7 @@ hook_package <- function(package, ...) {
   steps <- DECLARED$steps[[package]]
   # kernlab and others make S4 generics of predict and its like.
   verbs <- Filter(function(step) step$is_verb, unlist(unname(DECLARED$steps), FALSE))
-  if (package != "base") steps <- c(steps, verbs[setdiff(intersect(names(verbs), exports), names(steps))])
+  steps <- c(steps, verbs[setdiff(intersect(names(verbs), exports), names(steps))])
   for (name in names(steps)) hook(name, "on_step", steps[[name]], steps[[name]]$is_verb)
   known <- c(steps, verbs)
   classes <- c("default", "formula", "matrix", "data.frame", names(DECLARED$classes))
@@ -109,7 +109,7 @@ hook_package <- function(package, ...) {
 
 is_hooked <- function(f) address_of(f) %in% now$addresses
 
-# Where other code finds a package's functions. One that is loaded later copies its imports from here.
+# Where other code finds a package's functions. A package that comes later imports from here.
 places_of <- function(home) {
   spaces <- lapply(setdiff(loadedNamespaces(), "base"), .getNamespace)
   attached <- lapply(seq_along(search()), as.environment)

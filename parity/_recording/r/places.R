@@ -2,13 +2,23 @@
 # change how functions print; so a call is looked for in the script's own text.
 
 add_script <- function(path) {
-  lines <- now$text <- readLines(path, warn = FALSE)
+  lines <- now$text <- lines_of(path)
   if (is_document(path)) lines <- code_of_document(lines)
   references <- attr(add_code(path, lines), "srcref")
   if (!is.null(references)) {
     ends <- function(at) vapply(references, function(reference) reference[[at]], 0L)
     now$tasks <- list(first = ends(1L), last = ends(3L))
   }
+}
+
+# R runs a script whose comments are not valid text, but does not parse such lines on request.
+lines_of <- function(path) {
+  source <- file(path, encoding = "native.enc")
+  on.exit(close(source))
+  lines <- readLines(source, warn = FALSE, encoding = "UTF-8")
+  is_invalid <- !validUTF8(lines)
+  lines[is_invalid] <- iconv(lines[is_invalid], "latin1", "UTF-8")
+  sub(paste0("^", intToUtf8(0xFEFF)), "", lines)
 }
 
 add_code <- function(path, lines) {
@@ -28,7 +38,8 @@ site_of <- function(frame) {
   if (is.null(now$places)) now$places <- utils::hashtab()
   sites <- utils::gethash(now$places, key)
   if (is.null(sites)) {
-    sites <- lapply(places_around(frame), function(place) list2env(c(place, visits = 0L)))
+    places <- tryCatch(places_around(frame), error = function(problem) place_of_task(frame))
+    sites <- lapply(places, function(place) list2env(c(place, visits = 0L), parent = emptyenv()))
     utils::sethash(now$places, key, sites)
   }
   site <- sites[[1L]]
@@ -60,7 +71,8 @@ places_around <- function(frame) {
     is_users <- is.null(caller) || is.primitive(caller) || !isNamespace(topenv(environment(caller)))
     found <- if (is_users) Filter(function(it) is_written_as(call, it), calls_named(head_of(call)))
     if (length(found)) {
-      found <- narrowed(found, function(it) identical(it$body, if (is.function(caller)) body(caller)))
+      around <- if (is.function(caller)) body(caller)
+      found <- narrowed(found, function(it) identical(it$body, around))
       found <- narrowed(found, function(it) {
         it$file == now$script && isTRUE(it$line >= now$tasks$first[now$task]) &&
           isTRUE(it$line <= now$tasks$last[now$task])
@@ -68,6 +80,10 @@ places_around <- function(frame) {
       return(lapply(found, `[`, c("file", "line", "code", "assigned")))
     }
   }
+  place_of_task(frame)
+}
+
+place_of_task <- function(frame) {
   code <- deparse(sys.call(frame), nlines = 1L)
   list(list(file = now$script, line = c(now$tasks$first, NA)[now$task], code = code))
 }

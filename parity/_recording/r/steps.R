@@ -3,8 +3,8 @@
 
 # Calls that neither draw nor lead to a step.
 INERT <- c(
-  "(", "[", "[[", "$", "-", "+", "*", "/", "^", ":", "!", "&", "|", "==", "!=", "<", ">", "<=", ">=",
-  "%in%", "::", "c", "list", "binomial", "gaussian", "poisson", "rpart.control", "as.matrix"
+  "(", "[", "[[", "$", "-", "+", "*", "/", "^", ":", "!", "&", "|", "==", "!=", "<", ">", "<=",
+  ">=", "%in%", "::", "c", "list", "binomial", "gaussian", "poisson", "rpart.control"
 )
 NO_VALUE <- quote(.no.value.)
 ON_ERROR <- list(function(problem) if (!now$busy && !is.null(now$open)) now$open$problem <- problem)
@@ -63,7 +63,8 @@ in_context <- function(about, frame, scope, caller) {
     if (is_mirrored || (is_internal && about$name != "predict")) {
       return(NULL)
     }
-    return(for_object(about, if (!eval(call("missing", as.name(about$first)), scope)) scope[[about$first]]))
+    is_given <- !eval(call("missing", as.name(about$first)), scope)
+    return(for_object(about, if (is_given) scope[[about$first]]))
   }
   if (is_internal) about$inside <- outermost_in(package, frame)
   if (is_mirrored) about$original <- about$inside
@@ -114,7 +115,7 @@ calls_within <- function(call) {
 }
 
 # Whether the call in this frame comes from evaluating one of the step's arguments. Its callers
-# then lead past the step, out to the script; but so do those of a call that the step evaluates there.
+# then lead past the step, out to the script; but so do those of a call that it evaluates there.
 made_by_script <- function(step, frame) {
   parents <- sys.parents()
   at <- frame
@@ -151,7 +152,8 @@ CODES <- c(pairlist = 2L, promise = 5L, base = 241L, missing = 251L)
 was_evaluated <- function(holder) {
   bytes <- serialize(unname(holder), NULL, xdr = FALSE, version = 2L, refhook = no_environment)
   codes <- as.integer(bytes[FIRST_ITEM + c(0L, 1L, 4L)])
-  has_environment <- bitwAnd(codes[2L], 4L) && codes[3L] != CODES[["base"]] # a copy gets that for none
+  # A copy has the base environment in place of none.
+  has_environment <- bitwAnd(codes[2L], 4L) && codes[3L] != CODES[["base"]]
   codes[1L] != CODES[["missing"]] && !(codes[1L] == CODES[["promise"]] && has_environment)
 }
 

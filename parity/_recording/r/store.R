@@ -166,7 +166,8 @@ encode <- function(x) {
   } else if (is_model(x) && !is.null(origin <- origin_of(x))) {
     origin
   } else if (inherits(x, "family")) {
-    list(family = x$family, link = x$link, variance = x$varfun, theta = environment(x$variance)$.Theta)
+    theta <- environment(x$variance)$.Theta
+    list(family = x$family, link = x$link, variance = x$varfun, theta = theta)
   } else if (is.environment(x)) {
     list(opaque = "an environment")
   } else if (is.list(x) && !is.data.frame(x) && !is_model(x)) {

@@ -3,7 +3,7 @@
 WHOLE_BLOCKS <- 100L
 SEARCHED_BLOCKS <- 16L
 
-# An unseeded R would seed itself from the clock at its first draw. Here it does so a little earlier.
+# An unseeded R would seed itself from the clock at its first draw. Here it does so earlier.
 current_state <- function() {
   if (is.null(.GlobalEnv$.Random.seed)) {
     was_busy <- now$busy
@@ -33,7 +33,7 @@ note_seeding <- function(frame) {
 }
 
 # A state takes 2.5 kB that no packing shrinks. So in a long script, one that lies ahead of the last
-# one, or of a seed, is stored as its first four numbers, and the reader runs the generator up to it.
+# one, or of a seed, is stored as its first four numbers; the reader runs the generator up to it.
 note_state <- function(state, follows = FALSE, seeding = NULL) {
   last <- now$state
   now$state <- state
