@@ -157,6 +157,7 @@ from .learners.glm._family import binomial as binomial
 from .learners.glm._family import gaussian as gaussian
 from .learners.glm._family import inverse_gaussian as inverse_gaussian
 from .learners.glm._family import make_link as make_link
+from .learners.glm._family import negative_binomial as negative_binomial
 from .learners.glm._family import poisson as poisson
 from .learners.glm._family import power as power
 from .learners.glm._family import quasi as quasi
@@ -166,9 +167,14 @@ from .learners.glm._fields import GlmQr as GlmQr
 from .learners.glm._fit import glm as glm
 from .learners.glm._fit import glm_fit as glm_fit
 from .learners.glm._model import Glm as Glm
+from .learners.glm._negbin import NegBin as NegBin
+from .learners.glm._negbin import NegBinSummary as NegBinSummary
+from .learners.glm._negbin_fit import glm_nb as glm_nb
 from .learners.glm._predict import GlmPrediction as GlmPrediction
 from .learners.glm._predict import GlmTerms as GlmTerms
 from .learners.glm._summary import GlmSummary as GlmSummary
+from .learners.glm._theta import Theta as Theta
+from .learners.glm._theta import theta_ml as theta_ml
 from .learners.lm._fit import lm as lm
 from .learners.lm._model import Lm as Lm
 from .learners.lm._predict import LmPrediction as LmPrediction

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from rcompat import Glm, GlmControl, GlmFamily, GlmLink, declarations
+from rcompat import Glm, GlmControl, GlmFamily, GlmLink, NegBin, declarations
 from rcompat.base import r_text
 from rcompat.learners.glm import last_step
 from rcompat.robject import RObject
@@ -36,6 +36,8 @@ _UNITLESS_LINKS = ("log", "logit", "probit", "cauchit", "cloglog")
 _EXACT_FIT = 1e-5
 #: A coefficient that moves the linear predictor by less than this share is rounding error.
 _NEGLIGIBLE = 1e-9
+#: With a larger standard error, the rounding of the score passes 1e-10 of theta.
+_LOOSE_THETA = 300.0
 #: A number such as 1.5625, whose last bit decides whether it prints as 1.562 or as 1.563.
 _TIE = re.compile(r"\d\.\d{3,7}50+e")
 
@@ -56,7 +58,8 @@ def _control(control: GlmControl) -> RObject:
 @to_r.register
 def _family_or_link(value: GlmFamily | GlmLink) -> RObject:
     # The text is made of names from rcompat's own tables, and a number.
-    return code(f"stats::{r_text(value)}")
+    text = str(r_text(value))
+    return code(f"{'MASS' if text.startswith('negative') else 'stats'}::{text}")
 
 
 def _family(family: Any) -> Any:
@@ -176,6 +179,11 @@ def _at_points(name: str, points: tuple[float, ...]) -> Probe:
     )
 
 
+def _theta_is_determined(fit: NegBin, _: Any) -> bool:
+    """Counts that vary no more than Poisson's send theta to infinity, by rounding error."""
+    return bool(fit.SE_theta < _LOOSE_THETA)
+
+
 def _response(y: Any) -> RObject:
     return r_matrix(y) if np.ndim(y) == 2 else per_row(y)
 
@@ -234,6 +242,27 @@ _FAMILY = [
     ),
 ]
 
+_NEGBIN = [
+    *when(
+        _theta_is_determined,
+        *_GLM,
+        *fields("theta SE.theta twologlik", tolerance_for),
+        *fields("th.warn"),
+    ),
+    *when(
+        lambda fit, arguments: not _theta_is_determined(fit, arguments),
+        *fields("rank df.residual y prior.weights"),
+        *fields("coefficients", SEPARATED, _coefficient_scale),
+        *fields("twologlik fitted.values", SEPARATED),
+        Probe("predict", "predict(fit, newdata)", lambda fit, new: fit.predict(new), SEPARATED),
+    ),
+]
+_THETA = [
+    Probe("theta", "as.vector(fit)", lambda fit, _: float(fit), NUMERICAL),
+    Probe("SE", 'attr(fit, "SE")', lambda fit, _: fit.SE, NUMERICAL),
+    Probe("warn", 'attr(fit, "warn")', lambda fit, _: fit.warn),
+]
+
 _CONTROL_ARGUMENT = "R takes the arguments of glm.control through `...`."
 _FAMILIES = "binomial gaussian Gamma inverse_gaussian poisson quasi quasibinomial quasipoisson"
 
@@ -243,6 +272,11 @@ COUNTERPARTS = {
         {"family": _family},
         exceptions=dict.fromkeys(("epsilon", "maxit", "trace"), _CONTROL_ARGUMENT),
     ),
+    "glm_nb": Counterpart(
+        _NEGBIN, exceptions=dict.fromkeys(("epsilon", "maxit", "trace"), _CONTROL_ARGUMENT)
+    ),
+    "negative_binomial": Counterpart(_FAMILY),
+    "theta_ml": Counterpart(_THETA, dict.fromkeys(("y", "mu"), per_row)),
     "glm_fit": Counterpart(_FIT, {"family": _family, "x": r_matrix, "y": _response}),
     "glm_control": Counterpart(fields("epsilon maxit trace")),
     "make_link": Counterpart(_LINK),

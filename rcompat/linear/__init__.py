@@ -11,6 +11,7 @@ from ._display import Parts, as_html, as_text
 from ._fields import FormulaSource, LmQr, formula_source
 from ._influence import Influence, without_infinities
 from ._least_squares import (
+    Decomposition,
     Solver,
     condensed,
     decompose_condensed,
@@ -50,6 +51,7 @@ from ._update import update
 __all__ = [
     "AnovaTable",
     "CoefficientSummary",
+    "Decomposition",
     "FormulaSource",
     "Influence",
     "LinearModel",

@@ -23,6 +23,13 @@ class Decomposition:
     rank: int
     leading: Floats
 
+    @classmethod
+    def of_triangle(cls, triangle: Floats, pivot: Ints, rank: int) -> "Decomposition":
+        """From R alone, in pivoted order. The effects are not known."""
+        packed = np.full((len(pivot) + 1, len(triangle)), np.nan)
+        packed[pivot] = triangle.T
+        return cls(packed, pivot, rank, np.zeros(len(pivot)))
+
     @property
     def effects(self) -> Floats:
         return self.packed[-1]
@@ -58,6 +65,7 @@ def condensed(columns: Floats, weights: Floats, target: Floats) -> Floats:
 
     Every regression among them has the same coefficients, aliasing and sums of squares.
     """
+    columns, weights, target = map(np.asarray, (columns, weights, target))  # or says what is gone
     width = len(columns) + 1
     if np.count_nonzero(weights) > 2 * width:
         triangle = np.empty((width, width))

@@ -37,7 +37,7 @@ class LinearModel(LinearFields, Selectable):
     if TYPE_CHECKING:
 
         def summary(self) -> Any: ...
-        def vcov(self) -> pd.DataFrame: ...
+        def vcov(self, complete: bool = True) -> pd.DataFrame: ...
         def confint(self, parm: Any = None, level: float = 0.95) -> Any: ...
         def _measure_influence(self) -> Influence: ...
 
@@ -222,7 +222,7 @@ class LinearModel(LinearFields, Selectable):
 
         chosen, tails = chosen_by_name(parm, self._names, "parm"), tails_of(level)
         quantiles = ndtri(tails) if degrees is None else stdtrit(degrees, tails)
-        errors = np.sqrt(np.diag(self.vcov()))[chosen]
+        errors = np.sqrt(np.diag(self.vcov(True)))[chosen]
         limits = self._estimates[chosen, None] + np.outer(errors, quantiles)
         percents = format_numbers(100 * tails, 3, scientific=False, trim=True)
         return pd.DataFrame(limits, self.coefficients.index[chosen], [f"{p} %" for p in percents])

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from ..base._arguments import match_option, number
-from ..base._call import Model, strict_keywords
+from ..base._call import Call, Model, strict_keywords
 from ..base._errors import RCompatError
 from ..base._storage import record
 from ..base._types import Floats
@@ -98,6 +98,15 @@ class Selectable(Model):
     @property
     def _rows_in_use(self) -> int:
         return self.nobs()
+
+    @property
+    def _restart(self) -> dict[str, Any]:
+        """Arguments that R adds to the call, and which therefore reach `update`."""
+        return {}
+
+    def _record_call(self, function: str, given: dict[str, Any]) -> None:
+        shown = repr(Call(function, given | self._restart)) if self._restart else None
+        self.call = Call(function, given, shown)
 
     def _term_options(self, scale: float, test: str, k: float) -> TermOptions:
         test = match_option(test, self._tests, "test")

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from ..base._arguments import flag, match_option, number, whole_number
-from ..base._call import Call, Model, r_function
+from ..base._call import Model, r_function
 from ..base._errors import ArgumentError, FitError, RDefectWarning, warn
 from ..base._generics import deviance
 from ..base._table import as_table
@@ -287,7 +287,8 @@ def _with_arguments(fit: _Fit, **changes: Any) -> _Fit:
     """The same model, as if its call had had these arguments."""
     assert fit.call is not None
     same = object.__new__(type(fit))  # copy.copy would go through the stored form
-    vars(same).update(vars(fit), call=Call(fit.call.function, fit.call.arguments | changes))
+    vars(same).update(vars(fit))
+    same._record_call(fit.call.function, fit.call.arguments | changes)
     return same
 
 

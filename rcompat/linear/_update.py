@@ -39,7 +39,8 @@ def update(object: _Updated, formula_: str | None = None, **changes: Any) -> _Up
     call = getattr(object, "call", None)
     if not isinstance(call, Call):
         raise TypeError(f"update() does not apply to {type(object).__name__}")
-    arguments = kept_arguments(object, changes) | changes
+    earlier = kept_arguments(object, changes) | getattr(object, "_restart", {})
+    arguments = earlier | changes
     if formula is not None:
         if "formula" not in call.arguments:
             raise ArgumentError("this model was not fitted by a formula")
@@ -47,7 +48,7 @@ def update(object: _Updated, formula_: str | None = None, **changes: Any) -> _Up
         old = expand_terms(call.arguments["formula"], variable_names(data)).formula
         arguments["formula"] = update_formula(old, formula)
     function = getattr(importlib.import_module("rcompat"), call.function)
-    reset = {name for name, value in changes.items() if value is None and name in call.arguments}
+    reset = {name for name, value in changes.items() if value is None and name in earlier}
     return function(**{name: value for name, value in arguments.items() if name not in reset})
 
 

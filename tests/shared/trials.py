@@ -20,6 +20,9 @@ SMALL = {
     "adaboost": {"n_rounds": 5},
 }
 
+# These take only counts.
+COUNTED = ("glm_nb",)
+
 
 @cache
 def drawn_table(kind):
@@ -52,12 +55,14 @@ class Trial:
 
     def table(self):
         table = drawn_table(self.kind).copy()
+        table["y"] = self.truth().copy()
         if self.learner.needs_numbers and self.levels:
             table["y"] = table.y.cat.codes.astype(int)
         return table if self.learner.takes_formula else table.drop(columns="site")
 
     def truth(self):
-        return drawn_table(self.kind).y
+        y = drawn_table(self.kind).y
+        return np.rint(9 * np.exp(y / 3)) if self.learner.name in COUNTED else y
 
     def new(self):
         return self.table().drop(columns="y")

@@ -125,6 +125,10 @@ def _tests(
 ) -> dict[str, Floats]:
     """The columns that a test adds; the largest model gives the dispersion."""
     is_estimated = math.isnan(largest.family.dispersion)
+    if largest.family._theta is not None:  # MASS's family does not say, so R goes by the value
+        if test is None and dispersion is None:
+            return {}
+        is_estimated = (dispersion_of(largest) if dispersion is None else dispersion) != 1
     if test is None:
         test = "F" if is_estimated and dispersion is None else "Chisq"
     if test is False:

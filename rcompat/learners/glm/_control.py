@@ -66,3 +66,11 @@ def as_control(control: GlmControl | Mapping[str, Any] | None) -> GlmControl:
     if not isinstance(control, Mapping):
         raise ArgumentError("'control' must come from glm_control() or be a dict of its arguments")
     return glm_control(**control)
+
+
+def chosen_control(control: GlmControl | Mapping[str, Any] | None, **settings: Any) -> GlmControl:
+    """A fit takes ``control`` or its single ``settings``, of which None means not given."""
+    given = {name: value for name, value in settings.items() if value is not None}
+    if given and control is not None:
+        raise ArgumentError(f"give '{next(iter(given))}' within 'control', or leave 'control' out")
+    return as_control(given or control)

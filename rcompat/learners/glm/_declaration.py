@@ -11,13 +11,23 @@ GLM = Learner(
     predict_probabilities=predicting(type="response"),
     predict_numbers=predicting(type="response"),
 )
+GLM_NB = Learner(
+    name="glm_nb",
+    result=ResultClass(
+        "NegBin", __package__, ("negbin",), reader="read_negbin", writer="write_negbin"
+    ),
+    responses=(REGRESSION,),
+    takes_weights=True,
+    predict_numbers=predicting(type="response"),
+)
 
 FAMILY = Family(
     "glm",
     __package__,
-    learners=(GLM,),
+    learners=(GLM, GLM_NB),
     helpers=(
         *("binomial", "gaussian", "Gamma", "inverse_gaussian", "poisson"),
         *("quasi", "quasibinomial", "quasipoisson", "make_link", "power", "glm_control"),
+        "negative_binomial",
     ),
 )

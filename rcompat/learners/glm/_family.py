@@ -113,6 +113,7 @@ class GlmFamily(_LinkFunctions, Printed):
     link: str
     varfun: str | None = None
     _exponent: float | None = None
+    _theta: float | None = None
 
     @property
     def dispersion(self) -> float:
@@ -124,7 +125,18 @@ class GlmFamily(_LinkFunctions, Printed):
         return self.link
 
     @property
+    def _counts_dispersion(self) -> bool:
+        """Whether the likelihood has the dispersion as a parameter."""
+        return math.isnan(self.dispersion) and self._theta is None
+
+    @property
+    def _variance_function(self) -> tuple[int, float]:
+        return self._variance_code, self._theta or 0.0
+
+    @property
     def _variance_code(self) -> int:
+        if self._theta is not None:
+            return _pointwise.NEGATIVE_BINOMIAL
         if self.varfun is None:
             return _FAMILY_VARIANCES[self.family]
         return _QUASI_VARIANCES[self.varfun]
@@ -137,7 +149,7 @@ class GlmFamily(_LinkFunctions, Printed):
         n = max(lengths, default=1)
         y, mu, wt = (vector if len(vector) == n else np.repeat(vector, n) for vector in vectors)
         variances, deviances = np.empty(n), np.empty(n)
-        valid = _pointwise.describe_means(self._variance_code, y, mu, wt, variances, deviances)
+        valid = _pointwise.describe_means(*self._variance_function, y, mu, wt, variances, deviances)
         return variances, deviances, valid
 
     def variance(self, mu: Any) -> Floats:
@@ -154,6 +166,8 @@ class GlmFamily(_LinkFunctions, Printed):
 
     def _r_text(self) -> str:
         link = f'"{self.link}"' if self._exponent is None else GlmLink(self.link, self._exponent)
+        if self._theta is not None:
+            return f"negative.binomial(theta = {self._theta!r}, link = {link})"
         variance = "" if self.varfun is None else f', variance = "{self.varfun}"'
         return f"{self.family}(link = {link}{variance})"
 
@@ -354,6 +368,30 @@ def quasipoisson(link: str | GlmLink = "log") -> GlmFamily:
     return _family("quasipoisson", link)
 
 
+@r_function("MASS::negative.binomial")
+def negative_binomial(theta: float, link: str | GlmLink = "log") -> GlmFamily:
+    """MASS's ``negative.binomial``: counts whose variance is ``mu + mu ** 2 / theta``.
+
+    Parameters
+    ----------
+    theta : float
+        The known shape. `glm_nb` estimates it.
+    link : str or GlmLink
+        Usually log, sqrt or identity.
+
+    Returns
+    -------
+    GlmFamily
+        For the ``family`` of `glm`, whose summary then estimates a dispersion, as in R.
+    """
+    from ...base.text import format_number, r_round
+
+    shape = number(theta, "theta", above=0)
+    family = _family(f"Negative Binomial({format_number(r_round(shape, 4))})", link)
+    family._theta = shape
+    return family
+
+
 _CONSTRUCTORS = {
     constructor.__name__: constructor
     for constructor in (
@@ -372,6 +410,8 @@ _CONSTRUCTORS = {
 def as_family(family: FamilyLike) -> GlmFamily:
     """A family from its name, its constructor or itself."""
     chosen: Any = _CONSTRUCTORS.get(family.replace(".", "_")) if isinstance(family, str) else family
+    if chosen is negative_binomial:
+        raise ArgumentError("'theta' must be specified: negative_binomial(2), or use glm_nb")
     if callable(chosen):
         chosen = chosen()
     if not isinstance(chosen, GlmFamily):

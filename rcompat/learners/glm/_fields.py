@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -17,6 +16,7 @@ from ._control import GlmControl
 from ._family import GlmFamily
 from ._response import Response, prepare_response
 from ._scoring import Problem, Solution
+from ._theta import Counts
 
 
 @result
@@ -111,8 +111,11 @@ class GlmFields(LinearModel):
         """NaN in a quasi family. An estimated dispersion counts as a parameter."""
         if self._saved_aic is not None:
             return self._saved_aic
+        if (theta := self.family._theta) is not None:
+            counts = Counts.of(self._y, self._prior)
+            return 2 * self.rank - 2 * counts.log_likelihood(self._solution.mu, theta)
         data = self._y, self._solution.mu, self._prior, self._trials
-        parameters = self.rank + math.isnan(self.family.dispersion)
+        parameters = self.rank + self.family._counts_dispersion
         return 2 * parameters - 2 * log_likelihood(self.family.family, *data, self.deviance)
 
     @cached_property
@@ -151,6 +154,6 @@ class GlmFields(LinearModel):
 
     def _problem(self, response: Response | None = None) -> Problem:
         """The fit's problem. As in R, a refit starts from proportions and their weights."""
-        response = response or prepare_response(self.family, self._y, self._prior)
-        offset = np.zeros(len(self._y)) if self._offset is None else self._offset
+        response = response or prepare_response(self.family, self._y, np.asarray(self._prior))
+        offset = np.zeros(len(self._y)) if self._offset is None else np.asarray(self._offset)
         return Problem(self._columns, self._names, response, offset, self.family, self.control)

@@ -10,12 +10,12 @@ import pandas as pd
 from ...base._arguments import check_size, flag, numeric_vector
 from ...base._call import r_function
 from ...base._columns import Factor, as_column, index_of
-from ...base._errors import ArgumentError, DataError, warn
+from ...base._errors import DataError, warn
 from ...base._table import numeric_matrix
 from ...base._types import Floats
 from ...formula import NaAction, Rows, all_rows, build_frame, design_matrix
 from ...linear import formula_source
-from ._control import GlmControl, as_control
+from ._control import GlmControl, as_control, chosen_control
 from ._family import FamilyLike, as_family, gaussian
 from ._model import Glm
 from ._response import prepare_response, prior_weights, response_of
@@ -88,14 +88,8 @@ def glm(
         The fitted model.
     """
     chosen_family = as_family(family)
-    if method not in ("glm.fit", "glm_fit", glm_fit):
-        raise NotImplementedError("'method' must be 'glm.fit'; model_frame gives the model frame")
-    settings = {"epsilon": epsilon, "maxit": maxit, "trace": trace}
-    settings = {name: value for name, value in settings.items() if value is not None}
-    if settings and control is not None:
-        raise ArgumentError(
-            f"give '{next(iter(settings))}' within 'control', or leave 'control' out"
-        )
+    check_method(method)
+    settings = chosen_control(control, epsilon=epsilon, maxit=maxit, trace=trace)
     frame = build_frame(
         formula,
         data,
@@ -106,7 +100,7 @@ def glm(
         drop_unused_levels=True,
         extras={"etastart": etastart, "mustart": mustart},
     )
-    _check_rows(len(frame))
+    check_rows(len(frame))
     design = design_matrix(frame, contrasts=contrasts, order="F")
     n = len(frame)
     problem = Problem(
@@ -115,7 +109,7 @@ def glm(
         response_of(chosen_family, frame),
         _offset(frame.offset, n),
         chosen_family,
-        as_control(settings or control),
+        settings,
     )
     starts = start, frame.extras.get("etastart"), frame.extras.get("mustart")
     fit = _fit(problem, starts, frame.rows, frame.terms.intercept, frame.offset, singular_ok)
@@ -167,7 +161,7 @@ def glm_fit(
     """
     chosen_family, matrix = as_family(family), numeric_matrix(x)
     n, p = matrix.values.shape
-    _check_rows(n)
+    check_rows(n)
     is_matrix = np.ndim(y) == 2 and np.shape(y)[1] > 1
     response: Floats | Factor = numeric_matrix(y, "y").values if is_matrix else as_column(y, "y")
     if len(response) != n:
@@ -186,13 +180,28 @@ def glm_fit(
     return _fit(problem, starts, rows, flag(intercept, "intercept"), offset, singular_ok)
 
 
-def _check_rows(n: int) -> None:
+def check_method(method: Any) -> None:
+    if method not in ("glm.fit", "glm_fit", glm_fit):
+        raise NotImplementedError("'method' must be 'glm.fit'; model_frame gives the model frame")
+
+
+def check_rows(n: int) -> None:
     if n == 0:
         raise DataError("there are no complete rows to fit")
 
 
 def _offset(offset: Any, n: int) -> Floats:
     return np.zeros(n) if offset is None else numeric_vector(offset, "offset", length=n)
+
+
+def checked_starts(problem: Problem, starts: tuple[Any, ...]) -> list[Floats | None]:
+    """``start``, ``etastart`` and ``mustart``, for a problem that is not too large."""
+    p, n = problem.columns.shape
+    check_size("the cross products of the model matrix", p, min(p, n))
+    return [
+        None if value is None else numeric_vector(value, name, length=length)
+        for value, name, length in zip(starts, ("start", "etastart", "mustart"), (p, n, n))
+    ]
 
 
 def _fit(
@@ -203,13 +212,7 @@ def _fit(
     given_offset: Any,
     singular_ok: bool,
 ) -> Glm:
-    p, n = problem.columns.shape
-    check_size("the cross products of the model matrix", p, min(p, n))
-    checked = (
-        None if value is None else numeric_vector(value, name, length=length)
-        for value, name, length in zip(starts, ("start", "etastart", "mustart"), (p, n, n))
-    )
-    response = problem.response
+    checked, response = checked_starts(problem, starts), problem.response
     return Glm(
         problem.family,
         problem.control,

@@ -318,7 +318,7 @@ class Glm(GlmFields):
 
     def logLik(self) -> LogLik:
         """The log-likelihood: NaN in a quasi family. As in R, its ``nobs`` counts every row."""
-        degrees = self.rank + math.isnan(self.family.dispersion)
+        degrees = self.rank + self.family._counts_dispersion
         rows = int(np.count_nonzero(~np.isnan(self._solution.residuals)))
         return LogLik(degrees - self.aic / 2, degrees, rows)
 

@@ -103,7 +103,7 @@ def _start_means(family: GlmFamily, y: Floats, name: str) -> Floats:
         return np.clip(y, 0.001, 0.999)
     if family.family == "quasi":
         return y + 0.1 * (y == 0)
-    is_count = variance == _pointwise.POISSON
+    is_count = variance in (_pointwise.POISSON, _pointwise.NEGATIVE_BINOMIAL)
     if y.min() < 0 or (y.min() == 0 and not is_count):
         raise DataError(
             f"{'negative' if is_count else 'non-positive'} values of '{name}' are not allowed for "
@@ -111,4 +111,6 @@ def _start_means(family: GlmFamily, y: Floats, name: str) -> Floats:
         )
     if family.family == "poisson" and (fractions := y[is_fractional(y)]).size:
         warn(f"non-integer x = {fractions[0]:f}: the Poisson likelihood is 0 and the AIC infinite")
+    if variance == _pointwise.NEGATIVE_BINOMIAL:
+        return y + (y == 0) / 6
     return y + 0.1 if is_count else y

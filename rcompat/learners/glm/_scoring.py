@@ -122,7 +122,7 @@ class Problem:
             deviance = linearise_logistic(response.y, eta, *rows)
             return _Point(coefficients, eta, *rows, deviance, not math.isnan(deviance))
         verdict = _pointwise.linearise(
-            *family._link_code, family._variance_code, response.y, response.prior, eta, *rows
+            *family._link_code, *family._variance_function, response.y, response.prior, eta, *rows
         )
         return _Point(coefficients, eta, *rows, *verdict)
 

@@ -19,6 +19,7 @@ from ...linear import (
     anova_table,
     check_same_rows,
     condensed,
+    decompose_condensed,
     falls,
     models_heading,
     subset_fits,
@@ -44,9 +45,10 @@ def sequential_table(fit: Lm) -> AnovaTable:
     """Terms added in the order of the formula. One that is wholly aliased has no row."""
     if fit._is_nearly_exact:
         warn("ANOVA F-tests on an essentially perfect fit are unreliable")
+    effects = decompose_condensed(fit._condensed, 0.0, fit._pivot, fit.rank).effects
     terms = fit._spec.assign[fit._pivot[: fit.rank]]
     counts = np.bincount(terms, minlength=1)
-    explained = np.bincount(terms, np.square(fit._factor.effects[: fit.rank]), minlength=1)
+    explained = np.bincount(terms, np.square(effects[: fit.rank]), minlength=1)
     shown = np.flatnonzero(counts[1:]) + 1
     degrees = np.append(counts[shown], fit.df_residual).astype(np.float64)
     squares = np.append(explained[shown], fit._rss)

@@ -4,7 +4,7 @@ from ...declarations import REGRESSION, Family, Learner, ResultClass, predicting
 
 LM = Learner(
     name="lm",
-    result=ResultClass("Lm", __package__, ("lm",)),
+    result=ResultClass("Lm", __package__, ("lm",), reader="read_lm", writer="write_lm"),
     responses=(REGRESSION,),
     takes_weights=True,
     predict_numbers=predicting(),

@@ -8,8 +8,9 @@ import pandas as pd
 
 from ...base._sums import r_sum
 from ...base._types import Floats, Ints
+from ...conversion._slimmed import first_missing
 from ...formula import Rows
-from ...linear import FormulaSource, LinearModel, LmQr
+from ...linear import Decomposition, FormulaSource, LinearModel, LmQr
 
 
 @dataclass(eq=False, repr=False)
@@ -30,6 +31,7 @@ class LmFields(LinearModel):
     _tolerance: float = 1e-7
     _shows_qr: bool = True
     _saved_df: int | None = None  # of a model from R, which may have been saved without its rows
+    _saved_triangle: Floats | None = None  # likewise
 
     @cached_property
     def residuals(self) -> pd.Series:
@@ -85,6 +87,13 @@ class LmFields(LinearModel):
     @property
     def _last_step(self) -> tuple[Floats, Floats]:
         return self._prior, self._y if self._offset is None else self._y - self._offset
+
+    @cached_property
+    def _factor(self) -> Decomposition:
+        by_row = self._columns, self._y, self._residuals, self._weights, self._offset
+        if first_missing(*by_row) is not None and self._saved_triangle is not None:
+            return Decomposition.of_triangle(self._saved_triangle, self._order, self._rank)
+        return super()._factor
 
     @property
     def _fitted(self) -> Floats:

@@ -20,6 +20,7 @@ from ...conversion._slimmed import Dispensable
 from ...conversion._specs import SavedTerms, check_columns, design_of
 from ...conversion._to_r import labelled, labelled_like, named_list
 from ...conversion._values import fitted_rows
+from ...linear._saved import read_selection, selection_object
 from ...robject import NO_FIELDS, NULL, Fields, RObject, doubles, levels_of, strings
 from ._fit import _implied_levels
 from ._model import Nnet
@@ -66,6 +67,7 @@ def read_multinom(saved: RObject) -> Multinom:
         _hessian=model.optional_numbers("Hessian", coefficients, coefficients),
         _counted="lev" not in model,
         _rank=model.integer("rank"),
+        _selection=read_selection(model),
     )
     fit._checked_weights()
     return fit
@@ -151,6 +153,7 @@ def write_multinom(fit: Multinom) -> RObject:
         "edf": float(fit.edf),
         "AIC": fit.AIC,
         "Hessian": None if fit.Hessian is None else labelled_like(fit.Hessian),
+        "anova": selection_object(fit),
     }
     return named_list(fields, "multinom", "nnet")
 

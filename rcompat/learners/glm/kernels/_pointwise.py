@@ -17,6 +17,8 @@ IDENTITY, LOG, LOGIT, PROBIT, CAUCHIT, CLOGLOG, SQRT, INVERSE, INVERSE_SQUARE, P
 # Variance functions. The two quasi ones differ from their namesakes in how they treat y = 0 and
 # means below 0.
 CONSTANT, BINOMIAL, POISSON, GAMMA, INVERSE_GAUSSIAN, QUASI_GAMMA, QUASI_INVERSE_GAUSSIAN = range(7)
+# The only one with a parameter, ``theta``.
+NEGATIVE_BINOMIAL = 7
 
 EPSILON = 2.0**-52
 LOGIT_LIMIT = 30.0
@@ -122,7 +124,7 @@ def _is_valid_mu(variance: int, mu: float) -> bool:
 
 
 @inlined
-def _variance(variance: int, mu: float) -> float:
+def _variance(variance: int, theta: float, mu: float) -> float:
     if variance == BINOMIAL:
         return mu * (1.0 - mu)
     if variance == CONSTANT:
@@ -131,6 +133,8 @@ def _variance(variance: int, mu: float) -> float:
         return mu
     if variance == GAMMA or variance == QUASI_GAMMA:
         return mu * mu
+    if variance == NEGATIVE_BINOMIAL:
+        return mu + mu * mu / theta
     return mu * mu * mu
 
 
@@ -140,7 +144,7 @@ def _y_log_ratio(y: float, mu: float) -> float:
 
 
 @inlined
-def _deviance(variance: int, y: float, mu: float, weight: float) -> float:
+def _deviance(variance: int, theta: float, y: float, mu: float, weight: float) -> float:
     if variance == BINOMIAL:
         if y * (1.0 - y) == 0.0:  # the same value as below, with no branch on which outcome it is
             return 2.0 * weight * libm.log(1.0 / (mu if y == 1.0 else 1.0 - mu))
@@ -155,6 +159,9 @@ def _deviance(variance: int, y: float, mu: float, weight: float) -> float:
     if variance == QUASI_GAMMA:
         log_ratio = libm.log((1.0 if y == 0.0 else y) / mu)
         return _at_least(-2.0 * weight * (log_ratio - error / mu), 0.0)
+    if variance == NEGATIVE_BINOMIAL:
+        counted = y * libm.log(_at_least(y, 1.0) / mu)
+        return 2.0 * weight * (counted - (y + theta) * libm.log((y + theta) / (mu + theta)))
     return weight * (error * error) / (y * (mu * mu))
 
 
@@ -178,13 +185,19 @@ def invert_link(link: int, exponent: float, eta: Floats, mu: Floats, slopes: Flo
 
 @kernel
 def describe_means(
-    variance: int, y: Floats, mu: Floats, prior: Floats, variances: Floats, deviances: Floats
+    variance: int,
+    theta: float,
+    y: Floats,
+    mu: Floats,
+    prior: Floats,
+    variances: Floats,
+    deviances: Floats,
 ) -> bool:
     """Fill in each row's variance and deviance; say whether the family allows every mean."""
     valid = True
     for row in range(len(mu)):
-        variances[row] = _variance(variance, mu[row])
-        deviances[row] = _deviance(variance, y[row], mu[row], prior[row])
+        variances[row] = _variance(variance, theta, mu[row])
+        deviances[row] = _deviance(variance, theta, y[row], mu[row], prior[row])
         valid &= _is_valid_mu(variance, mu[row])
     return valid
 
@@ -194,6 +207,7 @@ def linearise(
     link: int,
     exponent: float,
     variance: int,
+    theta: float,
     y: Floats,
     prior: Floats,
     eta: Floats,
@@ -211,14 +225,14 @@ def linearise(
         mean, slope = _mean_and_slope(link, exponent, eta[row])
         mu[row] = mean
         residuals[row] = (y[row] - mean) / slope
-        weight = prior[row] * (slope * slope) / _variance(variance, mean)
+        weight = prior[row] * (slope * slope) / _variance(variance, theta, mean)
         weights[row] = weight if prior[row] > 0.0 and slope != 0.0 else 0.0
         valid &= _is_valid_eta(link, eta[row]) & _is_valid_mu(variance, mean)
 
     # Kahan's compensation stands in for R's 80-bit sum; it would turn an infinite sum into NaN.
     total = lost = 0.0
     for row in range(len(eta)):
-        term = _deviance(variance, y[row], mu[row], prior[row])
+        term = _deviance(variance, theta, y[row], mu[row], prior[row])
         previous, total = total, total + term
         lost += (previous - total) + term
     return (total + lost if math.isfinite(total) else total), valid
