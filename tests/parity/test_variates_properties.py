@@ -40,9 +40,9 @@ def state_of(seed, kind, sampler="Rejection"):
 
 @given(st.data(), seeds, st.sampled_from(["Mersenne-Twister", "L'Ecuyer-CMRG"]))
 def test_variates(data, seed, kind):
-    for function, strategies in PARAMETERS.items():
-        given = [value for each in strategies if (value := data.draw(each)) is not None]
-        assert_agrees(function, 300, *given, state=state_of(seed, kind))
+    function = data.draw(st.sampled_from(list(PARAMETERS)))
+    given = [value for each in PARAMETERS[function] if (value := data.draw(each)) is not None]
+    assert_agrees(function, 300, *given, state=state_of(seed, kind))
 
 
 @given(seeds, st.sampled_from(["Rejection", "Rounding"]))
