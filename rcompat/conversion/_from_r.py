@@ -64,7 +64,7 @@ def _value(saved: RObject, depth: int) -> Any:
 
 def _declared_reader(saved: RObject) -> Callable[[RObject], Any] | None:
     """By R's first class, since a subclass such as mgcv's ``gam`` predicts in its own way."""
-    if saved.kind not in ("list", "S4") or not (saved.classes or saved.names):
+    if not (saved.classes or saved.names) or not _may_be_a_result(saved):
         return None
     if saved.classes:
         # The package butcher puts a class of its own in front when it slims a model.
@@ -75,6 +75,11 @@ def _declared_reader(saved: RObject) -> Callable[[RObject], Any] | None:
         found = next((x for x in declarations.classes() if sorted(x.r_fields) == names), None)
         found = found if found and _holds_labelled_rows(saved, found.r_fields) else None
     return found.from_r if found and found.reader else None
+
+
+def _may_be_a_result(saved: RObject) -> bool:
+    """Some results are numbers with a class, as pROC's areas are."""
+    return saved.kind in ("list", "S4") or (saved.kind == "double" and bool(saved.classes))
 
 
 def _holds_labelled_rows(saved: RObject, names: tuple[str, ...]) -> bool:

@@ -10,6 +10,8 @@ FAMILY = Family(
             "ConfusionMatrix",
             __package__,
             ("confusionMatrix",),
+            reader="read_confusion_matrix",
+            writer="write_confusion_matrix",
         ),
     ),
 )
