@@ -16,13 +16,14 @@ from ._caret import report_caret
 from ._data import DATA_SETS
 from ._forests import report_forests
 from ._prediction import report_prediction
+from ._roc import report_roc
 from ._scale import report_scale
 from ._speed import report_speed
 from ._startup import report_startup
 from ._threads import report_threads
 from ._workloads import WORKLOADS
 
-_SECTIONS = ("speed", "startup", "scale", "prediction", "forests", "threads", "caret")
+_SECTIONS = ("speed", "startup", "scale", "prediction", "forests", "threads", "caret", "roc")
 _THREAD_VARIABLES = ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "RCOMPAT_THREADS")
 
 
@@ -48,6 +49,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
             report_threads(options.learners, options.rows or 200_000, options.repeats)
         if "caret" in options.sections:
             report_caret(options.data, options.repeats)
+        if "roc" in options.sections:
+            report_roc(options.rows or 10_000, options.repeats)
 
 
 def _parse(arguments: Sequence[str] | None) -> argparse.Namespace:

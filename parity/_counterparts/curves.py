@@ -108,6 +108,7 @@ COUNTERPARTS = {
         ],
         _VECTORS,
         formals=("pROC:::roc.default", "pROC:::roc.formula"),
+        exceptions=dict.fromkeys(("subset", "na_action"), "R takes it through `...`."),
     ),
     "auc": Counterpart(
         _AREA,
@@ -120,12 +121,18 @@ COUNTERPARTS = {
         _VECTORS,
         _BY_POSITION,
         formals=("pROC:::ci.auc.default", "pROC:::ci.auc.roc", "pROC:::ci.auc.formula"),
+        exceptions={"method": "R goes by the area unless this is given, whatever its default."},
     ),
     "roc_test": Counterpart(
         _TEST,
         _VECTORS,
         dict.fromkeys(("roc1", "roc2", "predictor2"), ""),
         formals=("pROC:::roc.test.default", "pROC:::roc.test.roc", "pROC:::roc.test.formula"),
+        exceptions={"na_rm": "It is among the arguments that go on to `roc`."},
     ),
-    "coords": Counterpart(value_probe(BITS), formals=("pROC:::coords.roc",)),
+    "coords": Counterpart(
+        value_probe(BITS),
+        formals=("pROC:::coords.roc",),
+        exceptions={"ret": "R's default is a whole vector, and no choice."},
+    ),
 }

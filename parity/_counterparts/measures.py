@@ -66,6 +66,7 @@ COUNTERPARTS = {
         _CLASSES,
         _BY_POSITION,
         formals=("caret:::confusionMatrix.default",),
+        exceptions={"dnn": "R's default is a whole vector, and no choice."},
     ),
     "sensitivity": _rate("sensitivity"),
     "specificity": _rate("specificity"),

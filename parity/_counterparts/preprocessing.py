@@ -84,6 +84,7 @@ COUNTERPARTS = {
         _TRANSFORMATION,
         {"method": _methods, "knnSummary": _summary, "outcome": per_row},
         formals=("caret:::preProcess.default",),
+        exceptions={"method": "R's default is a whole vector, and no choice."},
     ),
     "dummyVars": Counterpart(_DUMMIES, {"sep": to_r}, formals=("caret:::dummyVars.default",)),
     "nearZeroVar": Counterpart(value_probe(BITS)),

@@ -26,7 +26,9 @@ def predictions(draw, most_classes):
     classes = list("badce"[: draw(st.integers(2, most_classes))])
     n = int(rng.choice([4, 12, 60, 900]))
     observed = rng.choice(len(classes), n, p=rng.dirichlet(np.full(len(classes), 2)))
-    weights = rng.integers(1, 9, (n, len(classes))) + rng.integers(6) * np.eye(len(classes))[observed]
+    weights = (
+        rng.integers(1, 9, (n, len(classes))) + rng.integers(6) * np.eye(len(classes))[observed]
+    )
     table = pd.DataFrame(weights / weights.sum(axis=1, keepdims=True), columns=classes)
     guessed = np.where(rng.random(n) < 0.04, -1, weights.argmax(axis=1))
     obs, pred = (pd.Categorical.from_codes(codes, classes) for codes in (observed, guessed))
