@@ -2,6 +2,7 @@
 
 import warnings
 
+import hypothesis
 import numpy as np
 import pandas as pd
 import pytest
@@ -14,6 +15,8 @@ from tests.parity.support import assert_agrees
 
 pytestmark = [pytest.mark.live, pytest.mark.r_packages("caret", "pROC>=1.19")]
 
+#: caret and pROC are slow, and the recorded cases are many.
+FEWER = hypothesis.settings(max_examples=hypothesis.settings().max_examples // 4)
 SCORES = ("normal", "skewed", "tied", "integer")
 scored = frames("binary", SCORES, min_rows=14)
 limits = st.lists(st.integers(0, 20), min_size=2, max_size=2, unique=True)
@@ -52,22 +55,26 @@ def curve(response, predictor, settings):
         return rc.roc(response, predictor, quiet=True, **settings)
 
 
+@FEWER
 @given(predictions(5), st.sampled_from(["sens_spec", "prec_recall", "everything"]))
 def test_confusion_matrix(drawn, mode):
     table, classes = drawn
     assert_agrees(rc.confusionMatrix, table.pred, table.obs, classes[1], mode=mode)
 
 
+@FEWER
 @given(predictions(2), st.sampled_from([rc.defaultSummary, rc.twoClassSummary, rc.mnLogLoss]))
 def test_summaries_of_classes(drawn, function):
     assert_agrees(function, *drawn)
 
 
+@FEWER
 @given(frames("numeric", SCORES))
 def test_summary_of_numbers(frame):
     assert_agrees(rc.postResample, frame.x1, frame.y)
 
 
+@FEWER
 @given(scored, curve_settings(), st.booleans(), seeds)
 def test_curve_and_interval(frame, settings, stratified, seed):
     bootstrap = {"ci_method": "bootstrap", "boot_n": 20} if seed % 3 else {}
@@ -77,6 +84,7 @@ def test_curve_and_interval(frame, settings, stratified, seed):
     assert_agrees(rc.roc, frame.y, frame.x1, **arguments, seed=seed)
 
 
+@FEWER
 @given(scored, curve_settings(), st.booleans(), st.booleans(), seeds)
 def test_comparison(frame, settings, paired, stratified, seed):
     other = frame if paired else frame[3:]
@@ -88,6 +96,7 @@ def test_comparison(frame, settings, paired, stratified, seed):
     )
 
 
+@FEWER
 @given(scored, curve_settings(), st.sampled_from(["all", "local maximas", "se", "sp", "t"]))
 def test_points(frame, settings, which):
     fit = curve(frame.y, frame.x1, settings)

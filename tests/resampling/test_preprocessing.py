@@ -37,7 +37,8 @@ def test_other_forms_of_a_table_give_the_same():
     from_file = pd.read_csv(io.StringIO(holed.to_csv(index=False)))
     numbered = holed.set_axis(range(5), axis="columns")
     for table in (pl.from_pandas(from_file), from_file.convert_dtypes(), numbered):
-        assert_frame_equal(rc.preProcess(table, EVERYTHING).predict(table).iloc[:, 1:], expected)
+        found = rc.preProcess(table, EVERYTHING).predict(table).iloc[:, 1:]
+        assert_frame_equal(found, expected, check_column_type=False, check_exact=True)
 
 
 def test_one_new_row_may_lack_a_value():
@@ -111,7 +112,7 @@ def test_other_methods_are_not_built(method):
         (lambda: rc.preProcess(iris, "range", rangeBounds=[1, 0]), "empty"),
         (lambda: rc.preProcess(iris.assign(k=1), "pca"), "'k'.*constant"),
         (lambda: rc.preProcess(iris.assign(k=np.inf), "BoxCox"), "infinite"),
-        (lambda: rc.preProcess(iris.assign(k=1), "corr", cutoff=0.5), '"zv"'),
+        (lambda: rc.findCorrelation(numbers.assign(k=1).corr(), exact=False), '"zv"'),
         (lambda: rc.preProcess(pd.concat([iris, iris], axis=1)), "more than one column"),
         (lambda: rc.preProcess(iris).predict(iris.iloc[:, 1:]), "'Sepal.Length'.*missing"),
         (lambda: rc.preProcess(iris).predict(iris.astype(str)), "not numeric"),
