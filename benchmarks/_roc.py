@@ -12,7 +12,8 @@ from parity._r._session import RSession
 from ._clocks import best_of, seconds_per_run
 from ._tables import milliseconds, print_header, print_row
 
-_ROWS = (100, 1000, 10_000)
+#: pROC takes minutes to compare two curves of 10,000 rows.
+_ROWS = {"ci_auc": (100, 1000, 10_000), "roc_test": (100, 1000)}
 _IN_R = """curves <- lapply(list(first, second), function(x) pROC::roc(y, x, quiet = TRUE))
 set.seed(1)
 spent <- system.time(value <- {call})
@@ -36,7 +37,7 @@ def report_roc(most_rows: int, repeats: int, replicates: int = 2000) -> None:
     title = f"{replicates:,} bootstrap samples, in ms"
     print_header(title, "Function", "Rows", "rcompat", "pROC", "Times pROC", "Results")
     for name in _CALLS:
-        for rows in (rows for rows in _ROWS if rows <= most_rows):
+        for rows in (rows for rows in _ROWS[name] if rows <= most_rows):
             ours, theirs, verdict = _timed(name, rows, replicates, session, repeats)
             cells = (milliseconds(ours), milliseconds(theirs), f"{theirs / ours:.1f}")
             print_row(name, f"{rows:,}", *cells, verdict)

@@ -55,6 +55,9 @@ def to_r(value: Any, depth: int = 1) -> RObject:
         return cells if is_default(value.index) else with_names(cells, index_labels(value.index))
     if isinstance(value, bytes):
         return RObject("raw", np.frombuffer(value, np.uint8))
+    if type(value).__module__ == "rcompat" and isinstance(value, float):  # such as pROC's area
+        if (declared := declarations.class_of(value)) and declared.writer:
+            return declared.to_r(value)
     if isinstance(value, _SCALARS) or value is pd.NA:
         return _cells(pd.Series([value]).array, None, depth)
     if isinstance(value, np.ndarray) and value.ndim != 1:
