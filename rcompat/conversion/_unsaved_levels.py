@@ -25,14 +25,29 @@ def design_by_columns(
     unsaved = [name for name in saved.factors if name not in labels]
     if unsaved:
         labels = _levels_in_names(saved, labels, unsaved, names)
-    used = saved.terms.used_names
+    terms = saved.terms
+    main = {terms.names[term[0]] for term in terms.members if len(term) == 1}
     unlabelled = tuple(
-        name for name in unsaved if not (names_are_exact and name in used and all(labels[name]))
+        name for name in unsaved if not (names_are_exact and name in main and all(labels[name]))
     )
-    frame = replace(saved.frame_spec(labels), unlabelled=unlabelled)
-    design = saved.design_spec(frame, model.part("contrasts"), intercept_column=False)
+
+    def design_for(known: dict[str, Sequence[str]]) -> DesignSpec:
+        frame = replace(saved.frame_spec(known), unlabelled=unlabelled)
+        return saved.design_spec(frame, model.part("contrasts"), intercept_column=False)
+
+    hidden = [name for name in terms.used_names if name in unsaved and name not in main]
+    if len(hidden) > 1:
+        raise ReadError(f"R did not save the levels of {' and '.join(hidden)}, nor their numbers")
+    for name in hidden:  # it is only in interactions, where each level adds as many columns
+        two, three = (len(design_for(labels | {name: _numbered(n)}).names) for n in (2, 3))
+        labels[name] = _numbered(2 + max(width - two, 0) // max(three - two, 1))
+    design = design_for(labels)
     check_columns(design, width, names)
     return design
+
+
+def _numbered(count: int) -> list[str]:
+    return [f"(level {number + 1})" for number in range(count)]
 
 
 def _levels_in_names(
@@ -41,11 +56,9 @@ def _levels_in_names(
     """A factor's baseline has no column, and so gets an empty label."""
     terms, blocks = saved.terms, saved.frame_spec({}).blocks
     main = [terms.names[term[0]] for term in terms.members if len(term) == 1]
-    if hidden := [name for name in terms.used_names if name in unsaved and name not in main]:
-        raise ReadError(f"R did not save the levels of {hidden[0]}, which has no term of its own")
     spelling = dict(zip(terms.names, terms.variable_labels))
     has_products = len(main) < len(terms.members)
-    found = known | dict.fromkeys(unsaved, ("1", "2"))
+    found = known | dict.fromkeys(unsaved, _numbered(2))
     # Without an intercept, the first factor has a column for its first level too.
     position, has_all = 0, not terms.intercept
     for name, following in zip(main, [*main[1:], ""]):

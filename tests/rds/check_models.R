@@ -79,7 +79,10 @@ differences <- function(own, written, asked) {
     if (!isTRUE(verdict)) found <<- c(found, paste(topic, toString(head(verdict, 4))))
   ours <- fields_of(written)
   theirs <- fields_of(own)
-  if (inherits(own, "svm") && packageVersion("e1071") < "1.7-14") ours$xlevels <- NULL
+  if (inherits(own, c("svm", "tune")) && packageVersion("e1071") < "1.7-14") {
+    ours$xlevels <- NULL
+    if (inherits(own, "tune")) ours$best.model$xlevels <- NULL
+  }
   if (!identical(names(theirs), names(ours)))
     report("fields", c(toString(names(theirs)), "against", toString(names(ours))))
   report("class", identical(class(own), class(written)))
@@ -105,7 +108,8 @@ check <- function(name, case) {
   saveRDS(own, in_folder(name, ".own.rds"))
   predictions <- lapply(case$ways, prediction, own)
   answers <- lapply(predictions, answer, own)
-  result <- list(printed = paste(text_of(own), collapse = "\n"),
+  printed <- answer(quote(text_of(fit)), own)
+  result <- list(printed = if (!failed(printed)) paste(printed, collapse = "\n"),
                  predicted = lapply(answers, function(x) if (!failed(x)) plain(x)))
   if (file.exists(in_folder(name, ".rds"))) {
     found <- differences(own, readRDS(in_folder(name, ".rds")), c(predictions, questions(own)))

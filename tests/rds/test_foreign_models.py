@@ -6,6 +6,7 @@ import pytest
 from scipy.sparse import csr_matrix
 
 import rcompat as rc
+from tests.r_packages import REFERENCE_R, r_is_at_least
 from tests.rds.both_ways import ask_r, assert_predicts_as_r, assert_prints_as_r, quiet
 from tests.rds.test_written_models import fitted, tables
 
@@ -45,7 +46,8 @@ def test_every_loss_of_gbm_comes_from_r_and_goes_back(tmp_path):
         loaded = rc.readRDS(tmp_path / f"{loss}.own.rds")
         assert loaded.distribution.name == loss
         assert_predicts_as_r(loaded, variables()["new"], results[loss])
-        assert_prints_as_r(loaded, results[loss])
+        if results[loss].printed or r_is_at_least(REFERENCE_R):  # gbm 2.1 cannot print them all
+            assert_prints_as_r(loaded, results[loss])
         if loss in ("coxph", "pairwise"):  # whose sorted rows are not written
             code = f"{{ m <- {code}; m$data <- m$ord.group <- NULL; m }}"
         cases[loss] = (code, variables(), loaded)
