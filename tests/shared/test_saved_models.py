@@ -16,8 +16,8 @@ from tests.shared.conftest import TRIALS
 from tests.shared.drawn_fits import drawn_fit
 from tests.shared.trials import only
 
-#: Two for each learner and kind of response, or 25 under the thorough profile.
-DRAWS = range(max(2, settings().max_examples // 40))
+#: Two for each learner and kind of response, or up to 25 under the longer profiles.
+DRAWS = range(min(25, max(2, settings().max_examples // 20)))
 _drawn, _asked = {}, {}
 
 
