@@ -4,6 +4,7 @@ import builtins
 import hashlib
 import re
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,7 @@ from rcompat import declarations
 from .._compare._arguments import FURTHER, positional_names
 from .._compare._values import python_name
 from .._recording._model import Earlier, Recording, Step
+from .._recording._outcome import StepOutcome
 from .._recording._values import within
 from ._literals import comment, fresh_name, is_name, literal
 from ._loops import Loop, Node, Statement, collapsed, length_of, statements_in
@@ -33,16 +35,29 @@ _SETTERS = {"collation": ("set_collation", "ICU"), "blas": ("set_blas", "openbla
 _OWN_NAMES = {"parity", "recorded", "results", "contextlib", "n", *(f"n{i}" for i in range(2, 20))}
 
 
-def write_calls(recording: Recording) -> str:
-    """Write the file unless the user has changed it, and say which."""
+def write_calls(recording: Recording, replayed: Sequence[StepOutcome] | None) -> str:
+    """Write the file unless the user has changed it, and say which.
+
+    A replay shows what rcompat does not take, so without one an existing file is the better one.
+    """
     path = recording.folder / _FILE
+    if replayed is not None:
+        recording = replace(recording, steps=tuple(map(_as_replayed, replayed)))
     if path.exists():
+        if replayed is None:
+            return ""
         *lines, last = path.read_text("utf-8", "replace").splitlines(keepends=True) or [""]
         if last != _seal("".join(lines)):
             return f"{path} has your edits, so it was left alone."
     text = _Writer(recording).text()
     path.write_text(text + _seal(text), "utf-8")
     return f"To start the port: {path}"
+
+
+def _as_replayed(outcome: StepOutcome) -> Step:
+    step = outcome.step
+    was_made = outcome.checks or outcome.is_picture or step.is_picture
+    return step if was_made else replace(step, obstacle=step.obstacle or outcome.reason)
 
 
 def _seal(text: str) -> str:

@@ -1,5 +1,6 @@
 """Running a port in a process of its own, so that nothing it does can pass for a verdict."""
 
+import contextlib
 import os
 import pickle
 import runpy
@@ -8,16 +9,14 @@ import sys
 import tempfile
 import threading
 import traceback
-from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
-import rcompat
-
-from .._recording._model import FileDigest, Recording
+from .._errors import InputError
 from .._recording._read import read_recording
+from ._concluding import PortRun, concluded, failure_text, verification_of
 from ._diagnosis import unmatched_call
-from ._verification import CheckedCall
+from ._streams import start_as_r
+from ._verification import Script, Verification
 from ._watching import Watcher
 
 # The current folder is left off the path, as it is for a script.
@@ -27,82 +26,50 @@ _START = (
 )
 
 
-@dataclass(frozen=True)
-class PortRun:
-    calls: tuple[CheckedCall, ...]
-    extra_calls: tuple[CheckedCall, ...] = ()
-    files: tuple[FileDigest, ...] = ()
-    gaps: tuple[str, ...] = ()
-    notes: tuple[str, ...] = ()
-
-
-def start_as_r(recording: Recording) -> tuple[str, ...]:
-    """If R drew before it set a seed, start the stream where R's started, and say so."""
-    first = recording.steps[0] if recording.steps else None
-    if first is None or first.seeding is not None or recording.start_state is None:
-        return ()
-    state = recording.start_state
-    for step in recording.steps:
-        if step.seeding is not None:
-            return ()
-        if step.state_after is not None and (state != step.state_after[: len(state)]).any():
-            break
-    else:
-        return ()
-    rcompat.set_random_seed(state)
-    return (
-        "The R script draws without a seed, so the port was started from R's random state. "
-        "Run alone, neither script repeats its results.",
-    )
-
-
-def concluded(watcher: Watcher, failure: str | None, notes: Sequence[str]) -> PortRun:
-    matcher = watcher.matcher
-    matcher.finish(failure is not None)
-    gaps = (*filter(None, [failure]), *watcher.faults[:3])
-    if watcher.workers and matcher.has_differences:
-        workers = f"The port uses {' and '.join(sorted(watcher.workers))}"
-        gaps += (f"{workers}, whose calls are seen out of order or not at all: use one worker.",)
-    elif "other processes" in watcher.workers:
-        notes = (*notes, "The port started other processes. Their calls, if any, were not seen.")
-    if watcher.uses_recording:
-        notes = (*notes, "The port takes values from the recording: how they arise is not proved.")
-    files = tuple(file for file in watcher.files.values() if file.sha256)
-    return PortRun(tuple(matcher.calls), tuple(matcher.extra_calls), files, gaps, tuple(notes))
-
-
-def failure_text(error: BaseException) -> str:
-    return f"The port failed: {traceback.format_exception_only(error)[0].strip()}"
-
-
-def run_port(recording: Recording, port: Path, arguments: Sequence[str]) -> PortRun:
-    with tempfile.TemporaryDirectory() as folder:
-        result = Path(folder, "result")
-        words = [Path(__file__).parents[2], recording.folder.absolute(), result, port, *arguments]
+def run_port(folder: Path, port: Script) -> Verification:
+    with tempfile.TemporaryDirectory() as temporary:
+        request, answer = Path(temporary, "request"), Path(temporary, "answer")
+        request.write_bytes(pickle.dumps((folder, port)))
+        words = map(str, [Path(__file__).parents[2], request, answer])
         sys.stdout.flush()
-        status = subprocess.run([sys.executable, "-c", _START, *map(str, words)]).returncode
-        if result.exists():
-            return pickle.loads(result.read_bytes())
+        status = subprocess.run([sys.executable, "-c", _START, *words]).returncode
+        if answer.exists():
+            result = pickle.loads(answer.read_bytes())  # our own, written by `main`
+            if isinstance(result, InputError):
+                raise result
+            return result
+    recording = read_recording(folder)
     gap = f"The port's process ended with status {status} before its calls were judged."
-    calls = (unmatched_call(step, "the port's process ended") for step in recording.steps)
-    return PortRun(tuple(calls), gaps=(gap,))
+    calls = (
+        unmatched_call(it, "the port's process ended", it.is_picture) for it in recording.steps
+    )
+    return verification_of(recording, PortRun(tuple(calls), gaps=(gap,)), port)
 
 
-def main(folder: str, result: str, port: str, *arguments: str) -> None:
+def main(request: str, answer: str) -> None:
+    result: Verification | InputError
+    try:
+        result = _verify_here(*pickle.loads(Path(request).read_bytes()))
+    except InputError as error:
+        result = error
+    partial = Path(f"{answer}.part")
+    partial.write_bytes(pickle.dumps(result))
+    partial.replace(answer)
+
+
+def _verify_here(folder: Path, port: Script) -> Verification:
     recording = read_recording(folder)
     watcher, process = Watcher(recording), os.getpid()
     notes = start_as_r(recording)
-    sys.argv = [port, *arguments]
-    sys.path.insert(0, str(Path(port).resolve().parent))
-    script = os.path.abspath(port)
-    with watcher.watching():
+    script = os.path.abspath(port.file.path)
+    sys.argv = [port.file.path, *port.arguments]
+    sys.path.insert(0, str(Path(script).resolve().parent))
+    with contextlib.chdir(os.getcwd()), watcher.watching():
         failure = _run(script)
     if os.getpid() != process:  # a child that the port forked
         sys.exit(failure is not None)
     watcher.files.pop(script, None)
-    partial = Path(f"{result}.part")
-    partial.write_bytes(pickle.dumps(concluded(watcher, failure, notes)))
-    partial.replace(result)
+    return verification_of(recording, concluded(watcher, failure, notes), port)
 
 
 def _run(script: str) -> str | None:

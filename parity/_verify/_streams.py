@@ -1,13 +1,14 @@
 """How far the port's random stream is from R's."""
 
 import functools
+import itertools
 
 import numpy as np
 from numpy.typing import NDArray
 
 import rcompat
 
-from .._recording._model import Step
+from .._recording._model import Recording, Step
 from ._mismatch import Mismatch, counted
 
 State = NDArray[np.int32]
@@ -66,3 +67,17 @@ def _next_draws(state: bytes, count: int) -> NDArray[np.float64]:
     with rcompat.seeded(1):
         rcompat.set_random_seed(np.frombuffer(state, dtype=np.int32))
         return rcompat.runif(count)
+
+
+def start_as_r(recording: Recording) -> tuple[str, ...]:
+    """If R drew before it set a seed, start the stream where R's started, and say so."""
+    start = recording.start_state
+    unseeded = itertools.takewhile(lambda step: step.seeding is None, recording.steps)
+    states = (step.state_after for step in unseeded if step.state_after is not None)
+    if start is None or all(np.array_equal(start, state) for state in states):
+        return ()
+    rcompat.set_random_seed(start)
+    return (
+        "The R script draws without a seed, so the port was started from R's random state. "
+        "Run alone, neither script repeats its results.",
+    )

@@ -18,7 +18,6 @@ from typing import Any
 import numpy as np
 
 import rcompat
-from rcompat import declarations
 from rcompat.base import StepCall, observing
 
 from .._errors import InputError
@@ -102,7 +101,7 @@ class Watcher:
         return self._context.run(rcompat.get_random_seed)
 
     def _note_result(self, value: Any, origin: Origin) -> None:
-        if declarations.class_of(value) is None and type(value).__module__ != "rcompat":
+        if type(value).__module__.partition(".")[0] != "rcompat":
             return
         with contextlib.suppress(TypeError):  # not every result can be referred to weakly
             weakref.finalize(value, self._origins.pop, id(value), None)
