@@ -3,6 +3,7 @@
 import dataclasses
 import functools
 import inspect
+import math
 import numbers
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
@@ -17,6 +18,7 @@ from rcompat.formula import canonical_text
 
 from .._compare._arguments import all_arguments, method_for
 from .._compare._request import PER_ROW_ARGUMENTS
+from .._compare._tolerances import NUMERICAL
 from .._recording._model import Earlier, Opaque, Step
 from ._mismatch import Mismatch, doubtful, shortened
 from ._model_data import MODEL_ARGUMENTS, model_mismatches, terms_in, variables_of
@@ -26,6 +28,7 @@ from ._tables import cell_mismatches, cells_in, columns_mismatch, quoted, table_
 _IMMATERIAL = {"trace", "do.trace", "verbose", "verboseIter", "quiet", "print.it", "plot"}
 _IMMATERIAL |= {"plot.it", "ax", "progress", "allowParallel", "n.jobs", "n.cores"}
 _DATA = PER_ROW_ARGUMENTS | {"data", "train", "test", "pred_data"}
+_DATA |= {"predictor", "response", "controls", "cases", "reference", "obs", "pred", "roc1", "roc2"}
 _FORMULA_ARGUMENTS = {"form": "y", "x": "y", "train_x": "train_y", "response": "predictor"}
 _LONGEST_OPTION = 10
 
@@ -46,7 +49,7 @@ def _defaults(function: Callable[..., Any]) -> dict[str, Any]:
 def argument_mismatches(
     step: Step, port: Mapping[str, Any], defaults: Mapping[str, Any], steps: Sequence[Step]
 ) -> list[Mismatch]:
-    """Of all but the results of earlier steps. The certain ones come first."""
+    """Of all but the results of earlier steps."""
     r, port, found = _with_formula(step.arguments), _with_formula(port), []
     names = list(dict.fromkeys([*r, *port]))
     theirs, ours = terms_in(r), terms_in(port)
@@ -59,7 +62,7 @@ def argument_mismatches(
             found += _newdata_mismatches(*values, _predictors(step, steps))
         else:
             found += value_mismatches(name, *values)
-    return sorted(found, key=lambda mismatch: not mismatch.certain)
+    return found
 
 
 def _with_formula(arguments: Mapping[str, Any]) -> Mapping[str, Any]:
@@ -198,7 +201,9 @@ def _are_alike(r: Any, port: Any) -> bool:
 
 def _another(name: str, r: Any, port: Any, certain: bool) -> Mismatch:
     detail = f"{quoted(name)} is {_shown(r)} in R, {_shown(port)} in the port"
-    return Mismatch("argument", detail, "pass what R passes", certain)
+    is_near = isinstance(r, float) and isinstance(port, float)
+    is_near = is_near and math.isclose(r, port, rel_tol=NUMERICAL.limit)
+    return Mismatch("argument", detail, "pass what R passes", certain, port if is_near else None)
 
 
 def _shown(value: Any) -> str:

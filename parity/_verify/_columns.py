@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from rcompat.base import Column, Factor, Floats, is_na
 
+from .._compare._tolerances import NUMERICAL
 from ._mismatch import Mismatch, counted, listed
 
 #: Relative to the column's largest value: a few hundred units in the last place.
@@ -157,6 +158,7 @@ def _number_mismatch(name: str, r: Floats, port: Floats, unequal: NDArray[np.boo
             f"{name} differs in the last bits only ({gap:.1g} of its largest value), in {where}",
             "read and compute it with rcompat's read_csv, scale, mean, sd, log and exp, which "
             "round as R does; a fit can magnify the difference",
+            nearly=port,
         )
     remedy = "compare how the two scripts compute it"
     with np.errstate(all="ignore"):
@@ -166,7 +168,8 @@ def _number_mismatch(name: str, r: Floats, port: Floats, unequal: NDArray[np.boo
             remedy = "each is 1 less than R's: R's codes and positions count from 1"
         elif len(ours) > 1 and 1 < ratios[0] < 1.1 and np.allclose(ratios, ratios[0], rtol=1e-9):
             remedy = "if it is standardised, use rcompat.scale: R divides by n - 1, NumPy by n"
-    return Mismatch("values", f"{name} differs by up to {largest:.3g}, in {where}", remedy)
+    detail = f"{name} differs by up to {largest:.3g}, in {where}"
+    return Mismatch("values", detail, remedy, nearly=port if gap <= NUMERICAL.limit else None)
 
 
 def _relative_gap(r: Floats, port: Floats) -> float:

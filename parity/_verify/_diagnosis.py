@@ -42,7 +42,8 @@ def ported_call(trial: Trial, is_first: bool) -> CheckedCall:
     elif stream is not None and stream.certain:
         first, others = stream, []
     elif outcome.verdict != "DIFFERENT":
-        doubts = [mismatch for mismatch in trial.of_arguments if outcome.verdict == "SAME"]
+        doubts = [mismatch for mismatch in trial.of_arguments if not mismatch.inherited]
+        doubts *= outcome.verdict == "SAME"
         notes = (f"{it.detail}; the results agree all the same" for it in doubts[:_MOST_OTHERS])
         return replace(call, notes=(*call.notes, *notes))
     elif source := next((it for it in trial.call.sources.values() if it.differs), None):

@@ -18,6 +18,7 @@ import pandas as pd
 from .._recording._model import Recording, Step
 from ._diagnosis import ported_call, unmatched_call
 from ._mismatch import counted, shortened
+from ._rounding import Rounding
 from ._streams import draws_ahead
 from ._trial import Origin, PortCall, Trial
 from ._verification import CheckedCall, Divergence
@@ -40,6 +41,7 @@ class Matcher:
         self._overflow: list[tuple[Origin, bool]] = []
         self._passed: deque[PortCall] = deque(maxlen=_WINDOW)
         self._differences = 0
+        self._rounding = Rounding()
         self.calls: list[CheckedCall] = []
         self.extra_calls: list[CheckedCall] = []
 
@@ -97,7 +99,7 @@ class Matcher:
             return None
         if step.number not in call.trials:
             seed = self._seeds[step.number - 1]
-            call.trials[step.number] = Trial(self._recording, step, call, seed)
+            call.trials[step.number] = Trial(self._recording, step, call, seed, self._rounding)
         return call.trials[step.number]
 
     def _fits(self, step: Step, call: PortCall, with_stream: bool = True) -> bool:
@@ -137,6 +139,9 @@ class Matcher:
         checked = ported_call(trial, is_first=not self._differences)
         origin = trial.call.origin
         origin.step, origin.differs = trial.step.number, checked.verdict == "DIFFERENT"
+        origin.inherits_rounding = trial.inherits_rounding
+        if checked.verdict == "SAME" and checked.largest_difference:
+            self._rounding.note(_frozen(trial.call.value))
         trial.call.trials.clear()
         self._add(checked)
 

@@ -1,8 +1,10 @@
 """One way in which a port's call is not R's, and the words for it."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Literal
+
+from rcompat.base import Floats
 
 Cause = Literal[
     "rows",
@@ -26,12 +28,18 @@ _LONGEST = 80
 
 @dataclass(frozen=True)
 class Mismatch:
-    """One that is not ``certain`` may be another spelling of the same: the results decide."""
+    """One that is not ``certain`` may be another spelling of the same: the results decide.
+
+    ``nearly`` holds the port's numbers if they are R's within the tolerance of a numerical result,
+    and ``inherited`` says that they come from one.
+    """
 
     cause: Cause
     detail: str
     remedy: str = ""
     certain: bool = True
+    nearly: Floats | float | None = field(default=None, compare=False)
+    inherited: bool = False
 
 
 def doubtful(mismatches: Iterable[Mismatch]) -> list[Mismatch]:

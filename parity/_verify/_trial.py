@@ -16,6 +16,7 @@ from .._recording._model import Earlier, Place, Recording, Step
 from .._recording._outcome import StepOutcome
 from ._arguments import argument_mismatches, earlier_results
 from ._mismatch import Mismatch
+from ._rounding import Rounding, within_rounding
 from ._streams import State, stream_mismatch
 
 
@@ -27,6 +28,7 @@ class Origin:
     place: Place
     step: int | None = None
     differs: bool = False
+    inherits_rounding: bool = False
 
 
 @dataclass(eq=False)
@@ -48,8 +50,11 @@ class PortCall:
 class Trial:
     """Each part is worked out when it is first needed, since most trials fail early."""
 
-    def __init__(self, recording: Recording, step: Step, call: PortCall, seed: int | None) -> None:
-        self.recording, self.step, self.call, self._seed = recording, step, call, seed
+    def __init__(
+        self, recording: Recording, step: Step, call: PortCall, seed: int | None, rounding: Rounding
+    ) -> None:
+        self.recording, self.step, self.call = recording, step, call
+        self._seed, self._rounding = seed, rounding
 
     def fits(self, with_stream: bool = True) -> bool:
         """Whether it is R's call. A doubt about the inputs is settled by the results."""
@@ -72,7 +77,14 @@ class Trial:
         with warnings.catch_warnings(action="ignore"), rcompat.seeded(1):
             call = self.call
             steps = self.recording.steps
-            return argument_mismatches(self.step, call.arguments, call.defaults, steps)
+            found = argument_mismatches(self.step, call.arguments, call.defaults, steps)
+            found = [self._rounding.excused(self.step, mismatch) for mismatch in found]
+        return sorted(found, key=lambda mismatch: (not mismatch.certain, mismatch.inherited))
+
+    @property
+    def inherits_rounding(self) -> bool:
+        by_model = any(source.inherits_rounding for source in self.call.sources.values())
+        return by_model or any(mismatch.inherited for mismatch in self.of_arguments)
 
     @cached_property
     def of_stream(self) -> Mismatch | None:
@@ -106,4 +118,5 @@ class Trial:
             answer = replace(answer, error=text, crashed=not is_own)
         with warnings.catch_warnings(action="ignore"), rcompat.seeded(1):
             rcompat.set_random_seed(state)
-            return judge_step(self.recording, self.step, answer, call.arguments)
+            outcome = judge_step(self.recording, self.step, answer, call.arguments)
+        return within_rounding(outcome) if self.inherits_rounding else outcome
