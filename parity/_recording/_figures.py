@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from rcompat.robject import NUMERIC_KINDS, RObject
 
@@ -14,8 +15,9 @@ from ._outcome import Figure
 #: The probes that give what a paper would quote.
 _KEY_PROBES = frozenset(
     "coefficients coef deviance aic AIC value err.rate test$err.rate mse err error cross svd prior "
-    "best.performance tot.nSV tot.accuracy tot.MSE auc theta sdev t0".split()
-) | {"standard errors"}
+    "best.performance tot.nSV tot.accuracy tot.MSE auc theta sdev t0 estimate statistic "
+    "p.value conf.int ci overall byClass results bestTune delta".split()
+)
 #: These have a row for each tree; the last is the forest's.
 _RUNNING = ("err.rate", "test$err.rate", "mse")
 _MOST_FIGURES = 40
@@ -40,6 +42,9 @@ def figures_of(
 
 
 def _pairs(name: str, python: Any, r: RObject) -> Iterator[Figure]:
+    if r.kind == "list" and isinstance(python, pd.DataFrame) and python.size <= _MOST_FIGURES:
+        for column, values in r.items():
+            yield from _pairs(f"{name}${column}", python.get(column), values)
     if r.kind not in NUMERIC_KINDS or r.attributes.keys() & {"shape", "levels"} or not r.length:
         return
     try:

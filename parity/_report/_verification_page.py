@@ -27,4 +27,4 @@ def verification_page(result: Verification, verdict: str | None = None) -> str:
 
 
 def _figure_text(value: float) -> str:
-    return "NA" if math.isnan(value) else f"{value:.15g}"
+    return "NA" if math.isnan(value) else f"{value:.12g}"

@@ -43,6 +43,8 @@ def write_calls(recording: Recording, replayed: Sequence[StepOutcome] | None) ->
     path = recording.folder / _FILE
     if replayed is not None:
         recording = replace(recording, steps=tuple(map(_as_replayed, replayed)))
+    if path.is_symlink():
+        return f"{path} is a link, so it was left alone."
     if path.exists():
         if replayed is None:
             return ""

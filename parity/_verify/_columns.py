@@ -137,8 +137,6 @@ def _level_mismatch(name: str, r: Factor, port: Factor, is_new: bool) -> Mismatc
     if used[0] != used[1]:
         if used[0][0] != used[1][0]:
             levels += f", so the baseline is {level_text(used[1][0])}, not {level_text(used[0][0])}"
-        if types[0] == "text":
-            remedy += ", and set_collation chooses how text sorts"
         return Mismatch("levels", levels, remedy, certain=not is_new)
     detail = f"{name} is {types[0]} in R, {types[1]} in the port"
     if r.levels.ordered != port.levels.ordered:

@@ -9,6 +9,7 @@ from .._recording._model import Recording, Step
 from .._recording._outcome import StepOutcome
 from ._columns import READ_AS_R
 from ._mismatch import Mismatch
+from ._settings import setting_mismatches
 from ._tables import FROM_ONE, SAME_ROWS
 from ._trial import Trial
 from ._verification import CheckedCall, Divergence
@@ -30,15 +31,19 @@ def ported_call(trial: Trial, is_first: bool) -> CheckedCall:
     models = trial.of_models()
     found = [*models, *trial.of_arguments]
     certain = [mismatch for mismatch in found if mismatch.certain]
+    if certain or outcome.verdict == "DIFFERENT":
+        of_settings = setting_mismatches(step, trial.recording.settings, trial.call.settings)
+        found = [*models, *of_settings, *trial.of_arguments]
+        if certain and of_settings and certain[0].cause == of_settings[0].cause == "levels":
+            remedy = f"{of_settings[0].remedy}, or {certain[0].remedy}"
+            certain[0] = replace(certain[0], remedy=remedy)
     inputs = ["data and arguments"] * (not certain) + ["random state"] * (stream is None)
     call = replace(_checked(outcome), port_place=trial.call.origin.place, inputs=tuple(inputs))
 
     if certain:
         first = _with_draws(trial, certain[0], stream)
-        others = [
-            *certain[1:],
-            *[stream] * (stream is not None and stream.detail not in first.detail),
-        ]
+        is_unsaid = stream is not None and stream.certain and stream.detail not in first.detail
+        others = [*certain[1:], *filter(None, [stream] * is_unsaid)]
     elif stream is not None and stream.certain:
         first, others = stream, []
     elif outcome.verdict != "DIFFERENT":

@@ -52,6 +52,8 @@ def model_mismatches(
 
     # What counts is the frame: rows may be left out beforehand, or by subset, or by their NA.
     frames = _frame(r, theirs), _frame(port, ours)
+    if frames[1] is None and tables[0].columns.keys() - tables[1].columns.keys():
+        return [columns_mismatch("`data`", [*tables[0].columns], [*tables[1].columns])]
     if frames[0] is None or frames[1] is None:
         return found or [Mismatch("argument", "the model frames cannot be compared", certain=False)]
     in_frames = cell_mismatches(frames[0], frames[1])

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 import rcompat
+from rcompat.base import current_settings
 
 from .._compare._answers import Answer
 from .._recording._judge_step import judge_step
@@ -44,6 +45,7 @@ class PortCall:
     moves_stream: bool
     value: Any
     error: Exception | None
+    settings: Mapping[str, str] = field(default_factory=current_settings)
     trials: dict[int, "Trial"] = field(default_factory=dict)
 
 

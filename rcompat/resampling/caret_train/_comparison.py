@@ -132,8 +132,13 @@ class ResamplesSummary(Printed):
     metrics: list[str]
     methods: pd.Series
 
+    @property
+    def call(self) -> str:
+        """As the printed text shows it."""
+        return "summary.resamples(object = resamples)"
+
     def __str__(self) -> str:
-        text = _heading("summary.resamples(object = resamples)", self.models, len(self.values))
+        text = _heading(self.call, self.models, len(self.values))
         for name, table in self.statistics.items():
             cells = table.to_numpy(copy=True)
             cells[:, 3] = as_nan(cells[:, 3])

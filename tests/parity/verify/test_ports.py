@@ -95,6 +95,11 @@ SPOILT = {
         "columns",
         [FOREST_CALL, "has `id`"],
     ),
+    "a column under another name": (
+        ["overall =", 'trial = trial.rename(columns={"age": "Age"}); overall ='],
+        "columns",
+        [GLM, "lacks `age`"],
+    ),
     "a NumPy draw": (
         [SAMPLE, "np.random.default_rng(1).choice(300, 200, replace=False) + 1"],
         "stream",
@@ -120,7 +125,7 @@ SPOILT = {
         "argument",
         [FOREST_CALL, "`ntree` is 15 in R, 16 in the port"],
     ),
-    "an argument left to its default": (
+    "another link": (
         [' family="binomial",', ' family=rc.binomial(link="probit"),'],
         "argument",
         [GLM, "`family`", "probit"],

@@ -13,6 +13,7 @@ import pytest
 
 import parity
 import rcompat
+from rcompat.base import using_settings
 
 from .conftest import PORT, edited, verified
 
@@ -177,3 +178,47 @@ def test_a_difference_in_train_names_the_resample_and_the_grid_point(tmp_path, m
 
     monkeypatch.setattr(rcompat.Train, "__init__", faulty)
     assert "first in resample Fold2 at grid point k = 7" in verified(port).first_divergence
+
+
+@pytest.mark.r_packages("pROC")
+def test_rounding_is_allowed_for_only_where_a_result_handed_it_on(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("weighted.R").write_text(
+        "p <- fitted(glm(am ~ wt + hp, binomial, mtcars))\n"
+        "curve <- pROC::roc(mtcars$vs, 1 - p, quiet = TRUE); x <- pROC::coords(curve, 'all')\n"
+        "fit <- glm(mpg ~ am, data = mtcars, weights = 1 / (0.5 + p))\n"
+        "fit <- glm(mpg ~ wt, data = mtcars[1:20, ])\n",
+        "utf-8",
+    )
+    parity.record("weighted.R", "recording")
+    port = (
+        "import numpy as np, rcompat as rc; cars = rc.datasets.load('mtcars')\n"
+        "p = np.nextafter(rc.glm('am ~ wt + hp', 'binomial', cars).fitted(), 1)\n"
+        "rc.coords(rc.roc(cars.vs, 1 - p, quiet=True), 'all')\n"
+        "rc.glm('mpg ~ am', data=cars, weights=1 / (0.5 + p))\n"
+        "rc.glm('mpg ~ wt', data=cars[:20])\n"
+    )
+    assert verified(port).ok
+    assert verified(edited("1 - p,", "1.000001 - p,", port=port)).cause == "values"
+    spoilt = edited("cars[:20]", "cars[:20].assign(wt=np.nextafter(cars.wt, 9))", port=port)
+    assert verified(spoilt).cause == "last bits"
+
+
+def test_another_collation_is_named_as_the_cause(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("LC_ALL", "C")
+    Path("text.R").write_text(
+        'cars <- transform(mtcars, kind = ifelse(am == 1, "Manual", "automatic"))\n'
+        "fit <- glm(mpg ~ kind, data = cars)\n",
+        "utf-8",
+    )
+    parity.record("text.R", "recording")
+    port = (
+        "import rcompat as rc; cars = rc.datasets.load('mtcars')\n"
+        "rc.glm('mpg ~ kind', data=cars.assign(kind=cars.am.map({1: 'Manual', 0: 'automatic'})))"
+    )
+    result = verified(port)
+    assert result.cause == "levels"
+    assert "set_collation('C')" in result.first_divergence
+    with using_settings({"collation": "C"}):
+        assert verified(port).ok
