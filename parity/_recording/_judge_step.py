@@ -24,6 +24,8 @@ from ._model import Recording, Step
 from ._outcome import StepOutcome
 from ._resamples import first_resample
 
+#: Outside UTF-8, as in the C locale, R prints straight quotation marks.
+_PLAIN_QUOTES = str.maketrans("\u2018\u2019\u201c\u201d", "''\"\"")
 _PREDICTING = ("predict", "fitted")
 
 
@@ -60,6 +62,10 @@ def judge_step(
     theirs = [Answer(NULL, step.error, (), "", stream), *(step.answers[key_of(x)] for x in probes)]
     if _has_workspace(arguments):
         theirs = [replace(it, value=_without_row_numbers(it.value)) for it in theirs]
+    ours, theirs = (
+        [replace(it, output=it.output.translate(_PLAIN_QUOTES)) for it in side]
+        for side in (ours, theirs)
+    )
     if not has_stream:
         ours, theirs = ([replace(it, stream=()) for it in side] for side in (ours, theirs))
     comparison = judge(step.code, PythonRun(answer.value, [], probes, ours), theirs)

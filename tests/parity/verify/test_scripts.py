@@ -221,4 +221,4 @@ def test_another_collation_is_named_as_the_cause(tmp_path, monkeypatch):
     assert result.cause == "levels"
     assert "set_collation('C')" in result.first_divergence
     with using_settings({"collation": "C"}):
-        assert verified(port).ok
+        assert verified(port).first_divergence is None
