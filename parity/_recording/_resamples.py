@@ -51,8 +51,8 @@ def _first_row(fit: Any, name: str, table: pd.DataFrame, r: RObject, limit: floa
         for column, values in r.items()
         if column in table and values.length == len(table)
     }
-    rows = np.flatnonzero(np.any([*unequal.values(), np.zeros(len(table), bool)], axis=0))
-    if not len(rows):
+    rows = np.flatnonzero(np.any([*unequal.values(), np.zeros(len(table), bool)], axis=0)).tolist()
+    if not rows:
         return None
     places = []
     if "Resample" in table:  # the table need not be in the order in which they were fitted

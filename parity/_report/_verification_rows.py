@@ -70,7 +70,7 @@ def size_text(size: float | None) -> str:
 def headline(result: Verification) -> str:
     """The verdict, and the counts behind it."""
     own = [call for call in result.calls if call.r_place and not call.is_picture]
-    counts = Counter(call.verdict for call in own)
+    counts: Counter[str] = Counter(call.verdict for call in own)
     if result.ok:
         each = "its one call" if len(own) == 1 else f"all {len(own):,} calls"
         if result.has_port:

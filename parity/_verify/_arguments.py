@@ -57,11 +57,11 @@ def argument_mismatches(
         found += model_mismatches(step, r, port, theirs, ours)
         names = [name for name in names if name not in MODEL_ARGUMENTS]
     for name in names:
-        values = (side.get(name, defaults.get(name)) for side in (r, port))
+        given, ported = (side.get(name, defaults.get(name)) for side in (r, port))
         if name == "newdata":
-            found += _newdata_mismatches(*values, _predictors(step, steps))
+            found += _newdata_mismatches(given, ported, _predictors(step, steps))
         else:
-            found += value_mismatches(name, *values)
+            found += value_mismatches(name, given, ported)
     return found
 
 

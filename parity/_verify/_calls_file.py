@@ -75,7 +75,7 @@ class _Writer:
         self._recording, steps = recording, recording.steps
         self._source = recording.script_text.split("\n")
         self._imports: set[str] = set()
-        self._taken = {*_OWN_NAMES, *rcompat.__all__, *dir(builtins)}
+        self._taken = {*_OWN_NAMES, *dir(rcompat), *dir(builtins)}
         self._values: dict[int, str] = {}
         self._obstacles = self._find_obstacles()
         self._starts = self._find_starts()

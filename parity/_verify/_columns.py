@@ -111,7 +111,9 @@ def _missing_mismatch(name: str, r: Column, port: Column) -> Mismatch | None:
         return Mismatch("values", f"{name} has {lost.sum():,} NA where R has {held}", remedy)
     if gained.any():
         first = _shown(cells_of(port)[gained][0])
-        detail = f"{name} has {counted(gained.sum(), 'value')}, such as {first}, where R has NA"
+        detail = (
+            f"{name} has {counted(int(gained.sum()), 'value')}, such as {first}, where R has NA"
+        )
         return Mismatch("values", detail, "mark the same values as missing, and fill in none")
     return None
 

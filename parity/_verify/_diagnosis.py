@@ -62,8 +62,8 @@ def ported_call(trial: Trial, is_first: bool) -> CheckedCall:
         first = replace(first, detail=f"{first.detail}, and the results differ ({outcome.reason})")
     else:
         return replace(call, divergence=_in_result(outcome, has_stream=stream is None))
-    if first.cause == "last bits" and (why := trial.recording.arithmetic.cause()):
-        first = replace(first, remedy=f"{first.remedy}. {why}")
+    if first.cause == "last bits" and (arithmetic := trial.recording.arithmetic.cause()):
+        first = replace(first, remedy=f"{first.remedy}. {arithmetic}")
     further = tuple(mismatch.detail for mismatch in others[:_MOST_OTHERS] if mismatch)
     divergence = Divergence(first.cause, first.detail, first.remedy, further)
     agreeing = () if first is not stream else call.inputs

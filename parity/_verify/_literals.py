@@ -73,7 +73,7 @@ def _control(value: Any, imports: set[str]) -> str | None:
 
 
 def _helpers_returning(class_name: str) -> list[Any]:
-    names = (name for name in rcompat.__all__ if "control" in name.lower())
+    names = (name for name in dir(rcompat) if "control" in name.lower())
     found = (declared.function for name in names if (declared := declarations.function_of(name)))
     returned = ((it, it.__annotations__.get("return")) for it in found)
     return [it for it, kind in returned if getattr(kind, "__name__", kind) == class_name]

@@ -16,8 +16,9 @@ import numpy as np
 import pandas as pd
 
 from .._recording._model import Recording, Step
+from .._recording._outcome import Verdict
 from ._diagnosis import ported_call, unmatched_call
-from ._mismatch import counted, shortened
+from ._mismatch import Cause, counted, shortened
 from ._rounding import Rounding
 from ._streams import draws_ahead
 from ._trial import Origin, PortCall, Trial
@@ -35,8 +36,9 @@ class Matcher:
     def __init__(self, recording: Recording) -> None:
         self._recording = recording
         self._waiting = deque(recording.steps)
-        seeds = (step.seeding and step.seeding.seed for step in recording.steps)
-        self._seeds = list(itertools.accumulate(seeds, lambda a, b: a if b is None else b))
+        self._seeds: list[int | None] = [None]  # the last one set before each step, by its number
+        for step in recording.steps:
+            self._seeds.append(step.seeding.seed if step.seeding else self._seeds[-1])
         self._held: deque[PortCall] = deque()
         self._overflow: list[tuple[Origin, bool]] = []
         self._passed: deque[PortCall] = deque(maxlen=_WINDOW)
@@ -75,7 +77,7 @@ class Matcher:
                 self._skip_picture()
             elif (place := self._partner(step)) is not None:
                 self._pass_over(place)
-                self._pair(self._trial(step, self._held.popleft()))  # type: ignore[arg-type]
+                self._pair(self._held.popleft().trials[step.number])
             elif self._overflow and len(self._held) < _WINDOW and self._differences:
                 break
             elif early := next((call for call in self._passed if self._fits(step, call)), None):
@@ -98,7 +100,7 @@ class Matcher:
         if step.function != call.origin.function:
             return None
         if step.number not in call.trials:
-            seed = self._seeds[step.number - 1]
+            seed = self._seeds[step.number]
             call.trials[step.number] = Trial(self._recording, step, call, seed, self._rounding)
         return call.trials[step.number]
 
@@ -162,9 +164,9 @@ class Matcher:
     def _skip_picture(self) -> None:
         self._add(unmatched_call(self._waiting.popleft(), "it only draws a picture", True))
 
-    def _leave_out(self, cause: Any, detail: str, remedy: str) -> None:
+    def _leave_out(self, cause: Cause, detail: str, remedy: str) -> None:
         call = unmatched_call(self._waiting.popleft(), "")
-        verdict: Any = "UNVERIFIED" if cause == "stopped" else "DIFFERENT"
+        verdict: Verdict = "UNVERIFIED" if cause == "stopped" else "DIFFERENT"
         divergence = Divergence(cause, detail, remedy)
         self._add(replace(call, verdict=verdict, reason=None, divergence=divergence))
 

@@ -83,8 +83,8 @@ def _outline(terms: Terms) -> tuple[Any, ...]:
 
 def _terms_mismatch(r: str, port: str, theirs: Terms, ours: Terms) -> Mismatch:
     if canonical_text(r) == canonical_text(port):  # so '.' stands for other columns
-        names = ([*map(quoted, variables_of(terms))] for terms in (theirs, ours))
-        return columns_mismatch("`data`", *names)
+        names = [[*map(quoted, variables_of(terms))] for terms in (theirs, ours)]
+        return columns_mismatch("`data`", names[0], names[1])
     written = [shortened(canonical_text(text), 200) for text in (r, port)]
     detail = f"the formula is {written[0]} in R, but {written[1]} in the port"
     return Mismatch("argument", detail, "use R's formula, with its terms in R's order")
@@ -92,7 +92,7 @@ def _terms_mismatch(r: str, port: str, theirs: Terms, ours: Terms) -> Mismatch:
 
 def _frame(arguments: Mapping[str, Any], terms: Terms) -> Cells | None:
     """The evaluated variables, without those that the formula removes."""
-    per_row = {name: arguments.get(name) for name in _PER_ROW}
+    per_row: dict[str, Any] = {name: arguments.get(name) for name in _PER_ROW}
     try:
         table = rcompat.model_frame(
             arguments["formula"], arguments["data"], na_action="na.pass", **per_row

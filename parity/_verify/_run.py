@@ -85,7 +85,7 @@ def _verifying(folder: str | PathLike[str], check: bool, caller: Path) -> Iterat
     result, watcher = Verification(has_port=True), Watcher(recording)
 
     def conclude(failure: str | None) -> None:
-        run = concluded(watcher, failure, notes)
+        run = concluded(watcher, failure, notes or ())
         with contextlib.chdir(home):  # the block may have left it
             vars(result).update(vars(verification_of(recording, run, script)))
 

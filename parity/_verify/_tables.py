@@ -31,18 +31,11 @@ _EXCHANGED = 0.3
 
 @dataclass(frozen=True)
 class Cells:
-    """Columns of one length, under the words that name them in a message.
-
-    ``is_whole`` is False if a column could not be read as one of R's vectors.
-    """
+    """Columns of one length, under the words that name them in a message."""
 
     columns: dict[str, Column]
     rows: int
     has_names: bool = True
-    is_whole: bool = True
-
-    def only(self, names: Collection[str]) -> "Cells":
-        return replace(self, columns={k: v for k, v in self.columns.items() if k in names})
 
     def complete(self) -> "Cells":
         kept = np.ones(self.rows, dtype=bool)
@@ -76,7 +69,7 @@ def cells_in(value: Any, name: str, wanted: Collection[str] | None = None) -> Ce
 
 def _table_cells(value: Any, name: str, wanted: Collection[str] | None) -> Cells:
     table = as_table(value, name)
-    columns, is_whole = {}, True
+    columns: dict[str, Column] = {}
     for position, key in enumerate(table.names):
         if wanted is not None and key not in wanted:
             continue
@@ -84,14 +77,13 @@ def _table_cells(value: Any, name: str, wanted: Collection[str] | None) -> Cells
             given = table.given(position)
             if np.ndim(given) == 2 or quoted(key) in columns:
                 inner = cells_in(given, key)
-                is_whole = is_whole and inner is not None and inner.is_whole
                 parts = enumerate(inner.columns.values() if inner else (), start=1)
                 columns |= {f"column {i} of {quoted(key)}": part for i, part in parts}
             else:
                 columns[quoted(key)] = _column(given, key)
-        except RCompatError:
-            is_whole = False
-    return Cells(columns, len(table), is_whole=is_whole)
+        except RCompatError:  # only a formula can read it, and then the model frame has it
+            continue
+    return Cells(columns, len(table))
 
 
 def _column(values: Any, name: str) -> Column:

@@ -30,6 +30,7 @@ from ._trial import Origin, PortCall
 _NEW_PROCESS = {"os.fork", "_posixsubprocess.fork_exec", "_winapi.CreateProcess"}
 _WORKER_MODULES = ("multiprocessing.popen_", "joblib.externals.loky.backend.popen_", "distributed")
 _SYSTEM_FOLDERS = ("/proc", "/sys", "/dev", "/etc", "/usr")
+_HOME_FOLDERS = (".cache", ".config", ".matplotlib")
 _CACHE_SUFFIXES = (".pyc", ".kernel", ".nbi", ".nbc")
 _active: "Watcher | None" = None
 
@@ -64,7 +65,7 @@ class Watcher:
             for name in sorted(set(sys.modules) - modules):
                 if name.startswith(_WORKER_MODULES):
                     self.workers.add("other processes")
-                elif file := vars(sys.modules[name]).get("__file__") if sys.modules[name] else None:
+                elif file := getattr(sys.modules.get(name), "__dict__", {}).get("__file__"):
                     self._note_file(file)
 
     def _observe(self, call: StepCall) -> Callable[[Any, Exception | None], None]:
@@ -159,7 +160,7 @@ def _is_users(path: str) -> bool:
     if path.startswith(os.path.join(os.getcwd(), "")) and os.getcwd() != os.sep:
         return True
     home = Path.home()
-    settings = (*_SYSTEM_FOLDERS, home / ".cache", home / ".config", home / ".matplotlib")
+    settings = (*_SYSTEM_FOLDERS, *(str(home / name) for name in _HOME_FOLDERS))
     return not path.startswith(tuple(os.path.join(folder, "") for folder in settings))
 
 
