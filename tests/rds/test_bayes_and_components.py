@@ -56,7 +56,7 @@ def test_both_ways(code, tmp_path):
         )
 
     own = rc.readRDS(tmp_path / "own.rds")
-    predicted, text = rc.readRDS(tmp_path / "answers.rds").values()
+    predicted, text = rc.readRDS(tmp_path / "answers.rds")
     np.testing.assert_allclose(ask(own), predicted, rtol=1e-10, atol=1e-10)
     without_call = [line for line in str(own).split("\n") if not line.startswith("naiveBayes")]
     assert [*filter(None, without_call)] == [
