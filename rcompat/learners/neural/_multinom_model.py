@@ -34,7 +34,7 @@ from ...linear import (
 from . import _inference
 from ._hessian import fisher_information
 from ._model import Nnet, rows_of
-from ._text import multinom_summary_text, multinom_text
+from ._text import multinom_summary_html, multinom_summary_text, multinom_text
 
 #: Singular values below this share of the largest count as 0.
 SINGULAR_BELOW = math.sqrt(np.finfo(np.float64).eps)
@@ -413,6 +413,9 @@ class MultinomSummary(Multinom):
 
     def __str__(self) -> str:
         return multinom_summary_text(self)
+
+    def _repr_html_(self) -> str:
+        return multinom_summary_html(self)
 
 
 def with_offset(x: Floats, offset: Floats | None, outputs: int) -> Floats:

@@ -8,7 +8,16 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from ...base.text import as_nan, format_number, format_numbers, print_matrix, print_vector, r_round
+from ...base.text import (
+    Cells,
+    as_nan,
+    format_number,
+    format_numbers,
+    print_matrix,
+    print_vector,
+    r_round,
+)
+from ...linear import Parts, as_html
 
 if TYPE_CHECKING:
     from ._model import Nnet
@@ -60,6 +69,24 @@ def multinom_summary_text(summary: MultinomSummary) -> str:
     if summary.correlation is None or len(summary.correlation) < 2:
         return text
     return f"{text}\n\nCorrelation of Coefficients:\n{_lower_triangle(summary.correlation, digits)}"
+
+
+def multinom_summary_html(summary: MultinomSummary) -> str:
+    parts: Parts = [] if summary.call is None else [f"Call:\n{summary.call}"]
+    tables = {
+        "Coefficients": summary.coefficients,
+        "Std. Errors": summary.standard_errors,
+        "Value/SE (Wald statistics)": summary.Wald_ratios,
+    }
+    if summary.is_binomial:
+        named = zip(("Values", "Std. Err.", "Value/SE"), tables.values())
+        tables = {"Coefficients": pd.DataFrame({k: x for k, x in named if x is not None})}
+    for title, table in (tables | {"Correlation of Coefficients": summary.correlation}).items():
+        if table is not None:
+            texts = [format_numbers(as_nan(x.to_numpy()), summary.digits) for _, x in table.items()]
+            parts += [f"{title}:", Cells(np.transpose(texts), table.index, table.columns)]
+    deviance, aic = format_number(summary.deviance), format_number(summary.AIC)
+    return as_html([*parts, f"Residual Deviance: {deviance}\nAIC: {aic}"])
 
 
 def _around_coefficients(fit: Multinom, tables: str) -> str:
