@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from .. import declarations
-from ..base._errors import RCompatError, warn
+from ..base._errors import RCompatError, ReadError, warn
 from ..robject import NULL, NUMERIC_KINDS, LimitError, RObject, check_nesting
 from ._frames import data_frame
 from ._language import code_of
@@ -43,7 +43,10 @@ def _value(saved: RObject, depth: int) -> Any:
     if saved is NULL:
         return None
     if reader := _declared_reader(saved):
-        model = reader(saved)
+        try:
+            model = reader(saved)
+        except NotImplementedError as error:
+            raise ReadError(str(error)) from None
         if saved.get("problemType") is not NULL and saved.get("tuneValue") is not NULL:
             warn(
                 "this model is the 'finalModel' of caret's train, which may have centred, scaled "
