@@ -86,6 +86,11 @@ _FOREST = [
     ),
     PRINT,
 ]
+# R leaves the trees' sizes as a matrix if the forests had equally many.
+_COMBINED = [
+    replace(probe, r=f"c({probe.r})") if probe.name == "forest$ndbigtree" else probe
+    for probe in _FOREST
+]
 _TUNED = [
     *when(lambda _, arguments: arguments.get("doBest"), *_FOREST, guard="is.list(fit)"),
     *when(
@@ -129,7 +134,8 @@ COUNTERPARTS = {
     "outlier": _method("outlier.default"),
     "margin": _method("margin.default"),
     "importance": _method("importance.randomForest"),
-    "grow": _method("grow.randomForest"),
+    "grow": Counterpart(_COMBINED, formals=("randomForest:::grow.randomForest",)),
+    "combine": Counterpart(_COMBINED),
     "partialPlot": _method("partialPlot.randomForest", ax=_AXES),
     "varImpPlot": _method("varImpPlot", ax=_AXES),
     "MDSplot": _method("MDSplot", ax=_AXES, plot="False gives what R returns invisibly."),

@@ -70,16 +70,20 @@ class Values:
             case "items":
                 items = [(k, self.decoded(x, depth + 1)) for k, x in parts.get("items").items()]
                 is_named = bool(items) and all(name for name, _ in items)
-                return _settings(dict(items)) if is_named else [item for _, item in items]
+                value = _settings(dict(items)) if is_named else [item for _, item in items]
+                if type(value) is dict and (kind := text_in(parts, "class")):
+                    return Opaque(f"an object of class '{kind}' that no step made")
+                return value
             case "named":
                 return _named(text_in(parts, "named") or "")
             case "family":
                 given: dict[str, Any] = {"link": text_in(parts, "link")}
                 if (name := text_in(parts, "family")) == "quasi":
                     given["variance"] = text_in(parts, "variance")
+                description = f"the family {name} with the link {given['link']}"
                 if "theta" in parts and (name or "").startswith("Negative Binomial"):
                     name, given["theta"] = "negative.binomial", parts.number("theta")
-                return _made(name, given, f"the family {name} with the link {given['link']}")
+                return _made(name, given, description)
             case "kernel":
                 name = (text_in(parts, "kernel") or "").replace("kernel", "dot")
                 given = {key: _short(x) for key, x in parts.get("kpar").items()}
