@@ -26,7 +26,7 @@ _CALLS: dict[str, tuple[str, Any]] = {
     ),
     "roc_test": (
         'pROC::roc.test(curves[[1]], curves[[2]], "bootstrap", boot.n = count)$statistic',
-        lambda curves, count: rcompat.roc_test(*curves, "bootstrap", boot_n=count).statistic,
+        lambda curves, count: rcompat.roc_test(*curves, method="bootstrap", boot_n=count).statistic,
     ),
 }
 

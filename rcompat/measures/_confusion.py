@@ -20,6 +20,7 @@ from ._tables import class_position, given_table, is_cross_table, table_of_vecto
 
 _TITLES = ("Prediction", "Reference")
 _OVERALL = "Accuracy Kappa AccuracyLower AccuracyUpper AccuracyNull AccuracyPValue McnemarPValue"
+_OWN_KEYWORDS = ("data", "reference", "positive", "dnn", "prevalence", "mode")
 _TAIL = (1 - 0.95) / 2
 
 
@@ -32,7 +33,7 @@ def confusionMatrix(
     prevalence: Labelled | None = None,
     mode: str = "sens_spec",
     **of_train: Any,
-) -> Any:
+) -> ConfusionMatrix:
     """caret's ``confusionMatrix``: predicted against observed classes, with their statistics.
 
     Parameters
@@ -88,9 +89,6 @@ def confusionMatrix(
         byClass=by_class.iloc[first].rename(None) if is_binary else by_class,
         mode=mode,
     )
-
-
-_OWN_KEYWORDS = ("data", "reference", "positive", "dnn", "prevalence", "mode")
 
 
 def _prevalences(given: Any, classes: list[str]) -> Floats | None:

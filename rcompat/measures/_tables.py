@@ -15,7 +15,7 @@ from ._scores import cross_counts
 
 
 def is_cross_table(data: Any) -> bool:
-    shape = np.shape(data) if isinstance(data, list | tuple) else getattr(data, "shape", ())
+    shape: Any = np.shape(data) if isinstance(data, list | tuple) else getattr(data, "shape", ())
     return len(shape) == 2 and shape[1] > 1
 
 
@@ -24,7 +24,7 @@ def given_table(data: Any) -> pd.DataFrame:
     counts = numeric_matrix(data, "data").values
     if isinstance(data, pd.DataFrame):
         rows, columns = ([*map(label, axis)] for axis in data.axes)
-        titles = [label(axis.name or "") for axis in data.axes]
+        titles: list[str | None] = [label(axis.name or "") for axis in data.axes]
     else:
         rows, columns = ([_letter(at) for at in range(size)] for size in counts.shape)
         titles = [None, None]

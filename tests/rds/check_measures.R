@@ -30,4 +30,5 @@ results <- lapply(input$cases, function(case) {
     }
   )
 })
+saveRDS(preProcess(iris, "knnImpute", knnSummary = function(x, ...) max(x)), "own summary.rds")
 saveRDS(results, "results.rds")

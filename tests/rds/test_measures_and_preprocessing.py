@@ -8,6 +8,8 @@ import pandas as pd
 import pytest
 
 import rcompat as rc
+from rcompat.conversion import from_r, to_r
+from rcompat.robject import NULL, RObject, doubles, list_of, strings
 from tests.rds.both_ways import quiet
 from tests.rds.support import run_r_script
 
@@ -129,15 +131,29 @@ def test_rs_serves_here(name, exchange):
             assert "correlated" in test.method and test.p_value == 1
 
 
-def test_a_summary_written_in_r_matters_only_when_it_is_needed(tmp_path):
-    script = tmp_path / "save.R"
-    script.write_text(
-        'fit <- caret::preProcess(iris, "knnImpute", knnSummary = function(x, ...) max(x))\n'
-        "saveRDS(fit, commandArgs(TRUE))\n",
-        encoding="utf-8",
-    )
-    run_r_script(script, tmp_path / "fit.rds")
-    fit, iris = rc.readRDS(tmp_path / "fit.rds"), rc.datasets.load("iris")
+def test_a_summary_written_in_r_matters_only_when_it_is_needed(exchange):
+    fit, iris = rc.readRDS(exchange[0] / "own summary.rds"), rc.datasets.load("iris")
     pd.testing.assert_frame_equal(fit.predict(iris), rc.preProcess(iris).predict(iris))
     with pytest.raises(rc.ReadError, match="knnSummary"):
         fit.predict(iris.assign(**{"Sepal.Width": np.nan}))
+
+
+def without_each_part(saved):
+    """Copies of a list in which one element at a time is absent, or of another type or length."""
+    for position in range(saved.length):
+        for other in (NULL, strings("x"), doubles([-1.0, np.nan, 3.0]), list_of([NULL])):
+            parts = [*saved.value[:position], other, *saved.value[position + 1 :]]
+            yield RObject("list", parts, saved.attributes)
+
+
+@pytest.mark.parametrize("name", ["components", "range", "dummies", "confusion with NaN", "curve"])
+def test_a_damaged_object_is_refused_or_works(name, exchange):
+    refused = 0
+    for damaged in without_each_part(to_r(exchange[1][name])):
+        try:
+            with quiet(1):
+                loaded = from_r(damaged)
+                assert str(loaded) and (not hasattr(loaded, "predict") or len(loaded.predict(d)))
+        except rc.RCompatError:
+            refused += 1
+    assert refused

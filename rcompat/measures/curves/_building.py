@@ -94,7 +94,8 @@ def curve_of_groups(controls: Any, cases: Any, **settings: Any) -> Roc:
     if categories[0] and predictor.cat.ordered:
         predictor = pd.Series(as_factor(predictor, "cases").numeric())
     response = pd.Series(np.repeat([0.0, 1.0], [len(group) for group in groups]))
-    curve = curve_of_vectors(response, predictor, **settings | {"levels": [0.0, 1.0]})
+    settings["levels"] = [0.0, 1.0]
+    curve = curve_of_vectors(response, predictor, **settings)
     return replace(curve, _is_from_groups=True)
 
 

@@ -40,7 +40,7 @@ def coords(
     best_weights: Sequence[float] = (1, 0.5),
     transpose: bool = False,
     as_matrix: bool = False,
-) -> Any:
+) -> pd.DataFrame | None:
     """pROC's ``coords``: points of a ROC curve.
 
     Parameters

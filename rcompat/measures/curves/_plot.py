@@ -160,7 +160,8 @@ def _label_thresholds(ax: Axes, curve: Roc, options: dict[str, Any]) -> None:
 def _label_area(ax: Axes, curve: Roc, options: dict[str, Any], tint: Any) -> None:
     area = curve._area
     assert area is not None
-    figure, values = "%.1f%%" if curve.percent else "%.3f", (area.value,)
+    figure = "%.1f%%" if curve.percent else "%.3f"
+    values: tuple[float, ...] = (area.value,)
     kind = "" if area.limits is None else "Corrected partial " if area.correct else "Partial "
     usual = f"{kind}AUC: {figure}"
     if curve.ci is not None and options["ci"] is not False:

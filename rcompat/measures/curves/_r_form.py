@@ -33,7 +33,10 @@ from ._test_result import RocTest
 def read_roc(saved: RObject) -> Roc:
     """The curve is built again from its data, and must be the one that was saved."""
     model = Fields.of(saved, "the roc")
-    settings = {"percent": model.flag("percent"), "direction": model.choice("direction", "<>")}
+    settings: dict[str, Any] = {
+        "percent": model.flag("percent"),
+        "direction": model.choice("direction", "<>"),
+    }
     made = model.get("call")
     given = made.tags if made.kind == "language" else ()
     with warnings.catch_warnings(action="ignore", category=RCompatWarning):
@@ -48,7 +51,7 @@ def read_roc(saved: RObject) -> Roc:
     for name in ("sensitivities", "specificities"):
         ours = getattr(curve, name)
         model.check(np.allclose(model.numbers(name, len(ours)), ours, rtol=0, atol=1e-9), name)
-    names = {
+    names: dict[str, Any] = {
         f"{role}_name": model.labels(f"{role}.name", 1)[0]
         for role in ("response", "predictor")
         if f"{role}.name" in model

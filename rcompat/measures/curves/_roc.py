@@ -18,6 +18,8 @@ from ._intervals import INTERVAL_KEYWORDS, interval_of
 from ._results import Auc, Roc
 from ._subjects import SUBJECT_KEYWORDS, new_curves, one_curve, picked
 
+_INTERVALS = ("auc", "thresholds", "sp", "se", "coords")
+
 
 @r_function("pROC::roc")
 def roc(
@@ -47,7 +49,7 @@ def roc(
     subset: ArrayLike | str | None = None,
     na_action: NaAction | None = None,
     **further: Any,
-) -> Any:
+) -> Roc | RList:
     """pROC's ``roc``: the curve of sensitivity against specificity.
 
     Parameters
@@ -114,9 +116,6 @@ def roc(
             curve.plot(**drawing)
         curves[name] = curve
     return RList(curves) if len(curves) > 1 else curve
-
-
-_INTERVALS = ("auc", "thresholds", "sp", "se", "coords")
 
 
 def _column(data: Any, name: str) -> pd.Series:

@@ -47,7 +47,7 @@ def new_curves(
         raise ArgumentError("give a formula, 'response' and 'predictor', or 'controls' and 'cases'")
     rows = {name: it for name, it in picked(keywords, FORMULA_KEYWORDS).items() if it is not None}
     if by_formula := formula_method(response, predictor, formula, data):
-        return curves_of_formula(*by_formula, **rows, **settings)
+        return curves_of_formula(by_formula[0], by_formula[1], **rows, **settings)
     if predictor is None:
         raise ArgumentError("'predictor' is needed beside the response")
     if rows:

@@ -57,8 +57,7 @@ def nearZeroVar(
     """
     cuts = number(freqCut, "freqCut", finite=False), number(uniqueCut, "uniqueCut", finite=False)
     by_name, as_metrics = flag(names, "names"), flag(saveMetrics, "saveMetrics")
-    table = as_table(x, "x") if is_table(x) or (np.ndim(x) == 2 and hasattr(x, "shape")) else None
-    table = as_table({"1": x} if np.ndim(x) < 2 else np.array(x), "x") if table is None else table
+    table = as_table(x if is_table(x) else np.asarray(x) if np.ndim(x) == 2 else {"x": x}, "x")
     if not len(table) or not table.names:
         raise DataError("'x' is empty")
     metrics = variety(_comparable(table, flag(foreach, "foreach")), *cuts)

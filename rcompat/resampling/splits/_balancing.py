@@ -29,7 +29,7 @@ def up_sampled_rows(y: Factor, groups: Factor | None = None) -> Ints:
 
 def down_sampled_rows(y: Factor, groups: Factor | None = None) -> Ints:
     """Class after class, as many drawn rows from 0 as the smallest has."""
-    size = y.counts().min()
+    size = int(y.counts().min())
     parts = rows_by_class(y if groups is None else groups)
     if min(map(len, parts)) < size:
         cause = "'y' has missing values" if groups is None else "'x' has a column named 'y'"

@@ -71,7 +71,7 @@ def _classes(values: Any) -> tuple[int, list[Ints]]:
     codes, distinct = pd.factorize(column.numeric() if isinstance(column, Factor) else column)
     order = np.argsort(codes, kind="stable")
     missing, *classes = np.split(order, np.searchsorted(codes[order], np.arange(len(distinct))))
-    return len(codes), classes + [missing[:0]] * bool(len(missing))
+    return len(codes), [*classes, missing[:0]] if len(missing) else [*classes]
 
 
 def _lowest_draws(rows: Ints, count: float, groups: Factor | None) -> Ints:

@@ -172,7 +172,8 @@ def bootstrap(
     """
     ranks = max(curves[0].ranks, curves[1].ranks)
     table, work = np.empty(2 * ranks, np.int64), np.empty((3, ranks + 2))
-    first_draws = second_draws = np.empty(0, np.int64)
+    first_draws: Ints = np.empty(0, np.int64)
+    second_draws = first_draws
     for replicate in range(len(values)):
         check_interrupt()
         for which in range(values.shape[1]):

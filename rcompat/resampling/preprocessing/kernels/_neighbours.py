@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ....base._types import Floats, Ints
+from ....base._types import Floats, Ints, as_int
 from ....jit._compile import inner, kernel
 from ....jit._interrupt import check_interrupt
 
@@ -54,7 +54,7 @@ def _column_to_cut(points: Floats, rows: Ints, box: Floats) -> int:
 
 
 @inner
-def _move_forward(values: Floats, rows: Ints, start: int, cut: float, with_equal: bool) -> int:
+def _move_forward(values: Floats, rows: Ints, start: int, cut: float, with_equal: int) -> int:
     """Hoare's partition of the rows from ``start`` on. Gives the end of the lower ones."""
     left, right = start, len(rows) - 1
     while left <= right:
@@ -73,8 +73,8 @@ def _cut(points: Floats, rows: Ints, column: int, middle: float) -> tuple[float,
     """The cut and the number of rows before it. A cut that misses the rows slides to the next."""
     low, high = _extent(points, rows, column)
     cut = min(max(middle, low), high)
-    below = _move_forward(points[:, column], rows, np.int64(0), cut, np.bool_(False))
-    not_above = _move_forward(points[:, column], rows, below, cut, np.bool_(True))
+    below = _move_forward(points[:, column], rows, as_int(0), cut, as_int(False))
+    not_above = _move_forward(points[:, column], rows, below, cut, as_int(True))
     if middle < low or middle > high:
         return cut, 1 if middle < low else len(rows) - 1
     return cut, min(max(len(rows) // 2, below), not_above)
