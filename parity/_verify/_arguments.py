@@ -140,7 +140,10 @@ def _vector_mismatches(name: str, r: Any, port: Any) -> list[Mismatch]:
     sides = [list(x.values()) if is_labelled and isinstance(x, Mapping) else x for x in (r, port)]
     theirs, ours = (cells_in([side] if _is_single(side) else side, name) for side in sides)
     if theirs is None or ours is None:
-        return [_another(name, r, port, certain=False)]
+        if type(r) is not type(port):
+            return [_another(name, r, port, certain=False)]
+        detail = f"{quoted(name)} is a {type(r).__name__} that no recorded call made"
+        return [Mismatch("argument", detail, "check that it is the one that R had", certain=False)]
     found = table_mismatches(name, theirs, ours)
     if found and not is_data and min(theirs.rows, ours.rows) <= _LONGEST_OPTION:
         # One value may stand for several, and labels may put the same values in another order.

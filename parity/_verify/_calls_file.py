@@ -76,7 +76,7 @@ class _Writer:
         self._source = recording.script_text.split("\n")
         self._imports: set[str] = set()
         self._taken = {*_OWN_NAMES, *dir(rcompat), *dir(builtins)}
-        self._values: dict[int, str] = {}
+        self._values: dict[int | str, str] = {}
         self._obstacles = self._find_obstacles()
         self._starts = self._find_starts()
         keys = [
@@ -265,15 +265,19 @@ class _Writer:
         text = literal(values[0], imports)
         if text is not None and all(literal(value, set()) == text for value in distinct[1:]):
             self._imports |= imports
-            return text
+            is_long = len(text) > _WIDTH // 2 and not isinstance(values[0], str)
+            return self._variable(statement, name, text, text) if is_long else text
         if len(distinct) > 1:
             return f"{fetch})"
-        if id(values[0]) not in self._values:
-            step = statement.steps[0]
-            variable = self._values[id(values[0])] = self._name(_variable_in(step, name))
-            source = f"recorded.argument({step.number}, {literal(name, set())})"
-            self._before.append(f"{variable} = {source}")
-        return self._values[id(values[0])]
+        source = f"recorded.argument({statement.steps[0].number}, {literal(name, set())})"
+        return self._variable(statement, name, id(values[0]), source)
+
+    def _variable(self, statement: Statement, name: str, key: int | str, source: str) -> str:
+        """Set before the statement or its loop, unless an earlier one has this value."""
+        if key not in self._values:
+            self._values[key] = self._name(_variable_in(statement.steps[0], name))
+            self._before.append(f"{self._values[key]} = {source}")
+        return self._values[key]
 
     def _result(self, statement: Statement, values: list[Any]) -> str | None:
         """The variable that holds this earlier result each time that the statement runs."""
@@ -306,7 +310,7 @@ def _variable_in(step: Step, name: str) -> str:
     """What the R script calls this argument's value, if it has a name there."""
     written = re.search(rf"\b{re.escape(name)} = ([A-Za-z][\w.]*)[,)]", step.code)
     if not written and name in ("data", "newdata") and step.function != "glm":
-        written = re.match(r"[\w.:]+\([^,=]*, ([A-Za-z][\w.]*)[,)]", step.code)
+        written = re.match(r"[\w.:]+\([^,=(]*, ([A-Za-z][\w.]*)[,)]", step.code)
     return written[1] if written else name
 
 

@@ -81,9 +81,11 @@ def _helpers_returning(class_name: str) -> list[Any]:
 
 def _gives(maker: Any, arguments: dict[str, Any], value: Any) -> bool:
     try:
-        return repr(vars(maker(**arguments))) == repr(vars(value))
+        made = maker(**arguments)
     except (rcompat.RCompatError, TypeError):
         return False
+    # R has 10 where Python may have 10.0.
+    return len({re.sub(r"\.0\b", "", repr(vars(it))) for it in (made, value)}) == 1
 
 
 def comment(text: str) -> str:
