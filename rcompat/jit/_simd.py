@@ -13,7 +13,8 @@ lane. This module gives Numba a type for that::
   number on either side of an operator stands for a vector full of it.
 * Comparisons give a mask, which ``&``, ``|`` and ``~`` combine and which `select` and
   `any_lane` use. As with scalars, a NaN makes every comparison false except ``!=``.
-* An offset counts elements from the start of a C-contiguous array of any shape. All
+* An offset counts elements from the start of a C-contiguous array of any shape, or from a
+  bare pointer. All
   eight elements must exist, so pad arrays to `padded` lengths. ``NUMBA_BOUNDSCHECK=1``
   checks this.
 
@@ -49,7 +50,7 @@ class _Lanes(types.Type):
 
 
 VECTOR = _Lanes("float64x8")
-_MASK = _Lanes("boolx8")
+MASK = _Lanes("boolx8")
 
 
 @register_model(_Lanes)
@@ -71,7 +72,7 @@ def aligned_zeros(shape: int | tuple[int, ...], dtype: DTypeLike = np.float64) -
     return raw[start : start + size].view(dtype).reshape(shape)
 
 
-def _shuffle(builder: Any, first: Any, second: Any, lanes: list[int]) -> Any:
+def emit_shuffle(builder: Any, first: Any, second: Any, lanes: list[int]) -> Any:
     """Pick lanes from two vectors; the second's are numbered after the first's."""
     order = ir.Constant(ir.VectorType(ir.IntType(32), len(lanes)), lanes)
     return builder.shuffle_vector(first, second, order)
@@ -86,7 +87,7 @@ def _as_vector(context: Any, builder: Any, value: Any, numba_type: Any) -> Any:
         return value
     number = context.cast(builder, value, numba_type, types.float64)
     first = builder.insert_element(LLVM_VECTOR(ir.Undefined), number, ir.IntType(32)(0))
-    return _shuffle(builder, first, first, [0] * LANES)
+    return emit_shuffle(builder, first, first, [0] * LANES)
 
 
 def _as_vectors(context: Any, builder: Any, values: Any, numba_types: Any) -> list[Any]:
@@ -95,8 +96,8 @@ def _as_vectors(context: Any, builder: Any, values: Any, numba_types: Any) -> li
 
 def _is_location(array: Any, offset: Any) -> bool:
     return (
-        isinstance(array, types.Array)
-        and array.layout == "C"
+        isinstance(array, types.Array | types.CPointer)
+        and getattr(array, "layout", "C") == "C"
         and array.dtype in (types.float64, types.float32)
         and isinstance(offset, types.Integer)
     )
@@ -104,8 +105,15 @@ def _is_location(array: Any, offset: Any) -> bool:
 
 def _address(context: Any, builder: Any, signature: Any, args: Any, count: int) -> Any:
     """Point to `count` elements of the array in the first argument, at the offset in the second."""
-    array = context.make_array(signature.args[0])(context, builder, args[0])
     offset = context.cast(builder, args[1], signature.args[1], types.intp)
+    return emit_address(context, builder, signature.args[0], args[0], offset, count)
+
+
+def emit_address(context: Any, builder: Any, kind: Any, value: Any, offset: Any, count: int) -> Any:
+    """Point to `count` elements of an array, or of a bare pointer, of the Numba type `kind`."""
+    if isinstance(kind, types.CPointer):
+        return builder.gep(value, [offset])
+    array = context.make_array(kind)(context, builder, value)
     if context.enable_boundscheck:
         # Numba's check allows indices that count from the end; an offset may not.
         negative = builder.icmp_signed("<", offset, offset.type(0))
@@ -165,7 +173,7 @@ def store(_typing: Any, array: Any, offset: Any, vector: Any) -> Any:
         builder.store(lanes, pointer, align=alignment)
         return context.get_dummy_value()
 
-    fits = _is_location(array, offset) and array.mutable and vector == VECTOR
+    fits = _is_location(array, offset) and getattr(array, "mutable", True) and vector == VECTOR
     return (types.none(array, offset, vector), generate) if fits else None
 
 
@@ -176,7 +184,7 @@ def select(_typing: Any, mask: Any, chosen: Any, otherwise: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         return builder.select(args[0], *_as_vectors(context, builder, args[1:], signature.args[1:]))
 
-    fits = mask == _MASK and _is_operand(chosen) and _is_operand(otherwise)
+    fits = mask == MASK and _is_operand(chosen) and _is_operand(otherwise)
     return (VECTOR(mask, chosen, otherwise), generate) if fits else None
 
 
@@ -213,7 +221,7 @@ def any_lane(_typing: Any, mask: Any) -> Any:
     def generate(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
         return emit_any(builder, args[0])
 
-    return (types.boolean(mask), generate) if mask == _MASK else None
+    return (types.boolean(mask), generate) if mask == MASK else None
 
 
 @intrinsic
@@ -245,8 +253,8 @@ def transpose(_typing: Any, rows: Any) -> Any:
             for row in range(LANES):
                 if not row & half:
                     pair = vectors[row], vectors[row + half]
-                    vectors[row] = _shuffle(builder, *pair, upper)
-                    vectors[row + half] = _shuffle(builder, *pair, lower)
+                    vectors[row] = emit_shuffle(builder, *pair, upper)
+                    vectors[row + half] = emit_shuffle(builder, *pair, lower)
         return context.make_tuple(builder, square, vectors)
 
     return (square(square), generate) if rows == square else None
@@ -277,10 +285,8 @@ def _define_unary(function: Any, operand: _Lanes, emit: Callable[..., Any]) -> N
 
 
 def _define_logical(function: Any, emit: Callable[..., Any]) -> None:
-    type_callable(function)(lambda _: lambda left, right: _MASK if left == right == _MASK else None)
-    lower_builtin(function, _MASK, _MASK)(
-        lambda _context, builder, _sig, args: emit(builder, *args)
-    )
+    type_callable(function)(lambda _: lambda left, right: MASK if left == right == MASK else None)
+    lower_builtin(function, MASK, MASK)(lambda _context, builder, _sig, args: emit(builder, *args))
 
 
 def emit_llvm_call(builder: Any, name: str, *vectors: Any) -> Any:
@@ -300,11 +306,11 @@ def _define_operators() -> None:
         for function in (getattr(operator, name), getattr(operator, f"i{name}")):
             _define_binary(function, VECTOR, getattr(ir.IRBuilder, instruction))
     for name, comparison in {"lt": "<", "le": "<=", "gt": ">", "ge": ">=", "eq": "=="}.items():
-        _define_binary(getattr(operator, name), _MASK, _ordered(comparison))
-    _define_binary(operator.ne, _MASK, lambda builder, *pair: builder.fcmp_unordered("!=", *pair))
+        _define_binary(getattr(operator, name), MASK, _ordered(comparison))
+    _define_binary(operator.ne, MASK, lambda builder, *pair: builder.fcmp_unordered("!=", *pair))
     _define_unary(operator.neg, VECTOR, ir.IRBuilder.fneg)
     _define_unary(abs, VECTOR, lambda builder, vector: emit_llvm_call(builder, "fabs", vector))
-    _define_unary(operator.invert, _MASK, ir.IRBuilder.not_)
+    _define_unary(operator.invert, MASK, ir.IRBuilder.not_)
     _define_logical(operator.and_, ir.IRBuilder.and_)
     _define_logical(operator.or_, ir.IRBuilder.or_)
 
@@ -335,12 +341,7 @@ def take_flags(_typing: Any, flags: Any, offset: Any) -> Any:
 
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         block = ir.VectorType(ir.IntType(8), 64)
-        is_array = isinstance(flags, types.Array)
-        start = (
-            _address(context, builder, signature, args, 64)
-            if is_array
-            else builder.gep(args[0], [args[1]])
-        )
+        start = _address(context, builder, signature, args, 64)
         pointer = builder.bitcast(start, block.as_pointer())
         raised = builder.icmp_signed("<", builder.load(pointer, align=1), block(None))
         builder.store(block(None), pointer, align=1)

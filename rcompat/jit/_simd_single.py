@@ -10,7 +10,7 @@ from llvmlite import ir
 from numba.core import cgutils, types
 from numba.extending import intrinsic, models, register_model
 
-from ._simd import _address, _is_location, _shuffle
+from ._simd import _address, _is_location, emit_shuffle
 
 SINGLE_LANES = 16
 
@@ -64,7 +64,7 @@ def add_products(
             ir.FunctionType(_LLVM_SINGLES, [_LLVM_SINGLES] * 3),
             f"llvm.fmuladd.v{SINGLE_LANES}f32",
         )
-        spread = _shuffle(builder, first, first, [0] * SINGLE_LANES)
+        spread = emit_shuffle(builder, first, first, [0] * SINGLE_LANES)
         return builder.call(multiply_add, [lanes, spread, args[0]])
 
     fits = _holds_singles(array, offset) and _holds_singles(factors, factor_offset)

@@ -14,7 +14,7 @@ from tests.parity.support import r_eval
 @given(seeds, st.integers(1, 400), st.integers(1, 30))
 def test_ties_come_in_rs_order(seed, count, distinct):
     values = np.random.default_rng(seed).integers(distinct, size=count) / 4
-    row_at, place_of = np.empty((2, count), np.int32)
-    sort_rows(rank_cells(cells_of(values[None, :], np.array([1]))), count, row_at, place_of)
+    place_of = np.empty(count, np.int32)
+    sort_rows(rank_cells(cells_of(values[None, :], np.array([1]))), count, place_of)
     in_r = r_eval('sort.int(x, method = "quick", index.return = TRUE)$ix', x=values)
-    assert list(row_at + 1) == list(in_r["values"])
+    assert list(place_of.argsort() + 1) == list(in_r["values"])

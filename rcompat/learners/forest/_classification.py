@@ -1,5 +1,7 @@
 """Forests for classes, and unsupervised ones, which tell real rows from synthetic."""
 
+from functools import partial
+
 import numpy as np
 
 from ...base._arguments import check_size
@@ -9,6 +11,7 @@ from ...base._random import stream
 from ...base._types import Floats, Ints
 from ...formula import all_rows
 from ._model import ForestTest, RandomForest
+from ._shuffles import make_up_shuffles
 from ._text import class_trace_header, class_trace_line
 from ._training import Harvest, Options, Problem
 from ._trees import Forest
@@ -21,6 +24,7 @@ from .kernels._classes import (
     Classes,
     HeldOut,
     grow_class_trees,
+    permute_for_class_tree,
 )
 from .kernels._growth import MOST_ENUMERATED, Growth, permutations
 from .kernels._ranks import cells_of, sort_rows
@@ -76,10 +80,11 @@ def fit_classes(
         if unsupervised:
             redraw_synthetic_rows(state, cells.values, growth.ranks.of_cell, cells.rows)
         if not classes.counted and (unsupervised or batch.first == 0):
-            sort_rows(growth.ranks, cells.rows, classes.weights.row_at, classes.weights.place_of)
+            sort_rows(growth.ranks, cells.rows, classes.weights.place_of)
         if failure := grow_class_trees(state, growth, classes, count, test, shuffles, batch):
             raise FitError(_FAILURES[failure])
-        harvest.collect(batch)
+        permute = partial(permute_for_class_tree, classes.weights)
+        make_up_shuffles(permute, growth, shuffles, batch, harvest.collect(batch))
         if options.traces_after(batch):
             grown = batch.first + batch.trees
             print(class_trace_line(grown, *(rates[grown - 1] for rates in errors)), flush=True)

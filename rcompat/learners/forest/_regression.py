@@ -1,5 +1,7 @@
 """Forests for a numeric response."""
 
+from functools import partial
+
 import numpy as np
 
 from ...base._arguments import check_finite, check_size
@@ -9,11 +11,12 @@ from ...base._sums import r_mean, r_var
 from ...base._types import Floats
 from ...formula import all_rows
 from ._model import ForestTest, RandomForest
+from ._shuffles import make_up_shuffles
 from ._text import regression_trace_header, regression_trace_line
 from ._training import Harvest, Options, Problem
 from ._trees import Forest
 from .kernels._growth import permutations
-from .kernels._numbers import Averages, grow_regression_trees
+from .kernels._numbers import Averages, grow_regression_trees, permute_for_regression_tree
 from .kernels._split_means import means
 
 
@@ -39,6 +42,7 @@ def fit_regression(
     for batch in harvest.batches():
         grow_regression_trees(state, growth, work, oob, shuffles, batch)
         trees = harvest.collect(batch)
+        make_up_shuffles(partial(permute_for_regression_tree, y), growth, shuffles, batch, trees)
         if problem.test.rows:
             by_tree = trees.predictions_at(trees.leaves(problem.test))
             for number, predictions in enumerate(by_tree, batch.first):

@@ -7,12 +7,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ...base._threads import threads_for
 from ...base._types import Floats, Ints
 from ...formula import Rows
 from ._predictors import Predictors
+from ._shuffles import shuffling_nanoseconds
 from ._trees import Trees, join_trees, proximities, shared_leaves
 from .kernels._chance import Sampler
-from .kernels._growth import Batch, Growth, Permutations, growth
+from .kernels._growth import STATE_WORDS, Batch, Growth, Permutations, growth
 from .kernels._ranks import Cells
 from .kernels._routing import Nodes
 
@@ -70,21 +72,29 @@ class Harvest:
     def batches(self, one_by_one: bool = False) -> Iterator[Batch]:
         """A batch ends wherever a line of the trace is due."""
         options, rows = self._options, len(self._options.plan.times)
-        room = _NODES_IN_A_BATCH // max(options.most_nodes, rows, self._problem.test.rows)
+        room = _NODES_IN_A_BATCH // max(
+            options.most_nodes, rows, self._problem.test.rows, STATE_WORDS
+        )
         period, first = options.trace_every or options.ntree, 0
+        # Local importance is a running sum for every cell, and so cannot be made tree by tree.
+        rounds = options.shuffles * (not (one_by_one or options.local_importance))
         while first < options.ntree:
             count = (
                 1 if one_by_one else min(room or 1, options.ntree - first, period - first % period)
             )
             size = count * options.most_nodes
+            postpones = threads_for(shuffling_nanoseconds(self._problem.cells, rounds, count)) > 1
+            with_inbag = self._keeps_inbag or postpones
             yield Batch(
                 first,
                 count,
                 Nodes(np.empty(size, np.int32), np.empty(size, np.int32), np.empty(size)),
                 np.zeros(count + 1, np.int64),
                 np.empty(size * self._with_means),
-                np.empty(count * rows * self._keeps_inbag, np.int32),
-                self._keeps_inbag,
+                np.empty(count * rows * with_inbag, np.int32),
+                with_inbag,
+                postpones,
+                np.empty(count * STATE_WORDS * postpones, np.uint32),
             )
             first += count
 

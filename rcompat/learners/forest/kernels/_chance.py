@@ -9,6 +9,7 @@ from ....base._types import Floats, Ints, State, as_int
 from ....jit._compile import inlined, inner, kernel
 from ....jit._interrupt import check_interrupt
 from ....jit._pointers import onward
+from ....jit._simd import LANES
 
 
 class Sampler(NamedTuple):
@@ -79,7 +80,7 @@ def variable_pool(size: int, tries: int) -> VariablePool:
 
 
 def contest(candidates: int) -> Contest:
-    return Contest(np.empty(candidates + 1), np.empty(candidates + 1, np.int32))
+    return Contest(np.empty(candidates + LANES), np.empty(candidates + 1, np.int32))
 
 
 @inlined

@@ -17,6 +17,7 @@ from ._growth import (
     close_tree,
     copy_cells,
     note_loss,
+    postpone_shuffles,
     waiting_node,
 )
 from ._ranks import Cells
@@ -214,5 +215,20 @@ def grow_class_trees(
         add_votes(state, count, number, tree, growth.way.node_of, plan.out_of_bag, left_out)
         if shuffles.rounds:
             mark_variables(tree, size, shuffles.used)
-            _permute_variables(state, growth, classes.weights, shuffles, tree, left_out)
+            if batch.postpones:
+                postpone_shuffles(state, growth, shuffles, batch, place, left_out)
+            else:
+                _permute_variables(state, growth, classes.weights, shuffles, tree, left_out)
     return GROWN
+
+
+@kernel
+def permute_for_class_tree(
+    work: Weights, state: State, growth: Growth, shuffles: Permutations, tree: Nodes
+) -> None:
+    """The shuffles that were postponed."""
+    size, left_out = len(tree.left), len(growth.plan.out_of_bag)
+    growth, shuffles, tree = bare(growth), bare(shuffles), bare(tree)
+    route(tree, growth.cells, growth.plan.out_of_bag, left_out, growth.way)
+    mark_variables(tree, size, shuffles.used)
+    _permute_variables(bare(state), growth, bare(work), shuffles, tree, left_out)

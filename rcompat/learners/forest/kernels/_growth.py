@@ -8,16 +8,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ....base._types import Floats, Ints, as_int
-from ....jit._compile import inlined
+from ....base._draws import FIRST_WORD, WORDS, skip_draws
+from ....base._types import Floats, Ints, State, as_int
+from ....jit._compile import inlined, inner
 from ....jit._interrupt import check_interrupt
 from ._chance import Contest, Sampler, VariablePool, contest, variable_pool
 from ._ranks import MOST_LEVELS, Cells, Ranks, RankSet, rank_cells, rank_set
 from ._routing import Nodes, Router, make_leaf, router
+from ._sorting import Sorter, sorter
 
 #: In classification, every split of a factor with up to so many levels is tried.
 MOST_ENUMERATED = 10
 NO_SCORE = -1e25
+STATE_WORDS = FIRST_WORD + WORDS
 
 
 class Growth(NamedTuple):
@@ -36,6 +39,7 @@ class Growth(NamedTuple):
     ascending: Ints
     race: Contest
     way: Router
+    sorter: Sorter
 
 
 class Split(NamedTuple):
@@ -56,6 +60,8 @@ class Batch(NamedTuple):
     means: Floats  # in regression, of every node
     inbag: Ints  # tree after tree
     keep_inbag: bool
+    postpones: bool  # the shuffles; see `postpone_shuffles`
+    states: Ints  # tree after tree
 
 
 class Permutations(NamedTuple):
@@ -89,6 +95,7 @@ def growth(cells: Cells, plan: Sampler, tries: int, leaf_size: int, most_nodes: 
         np.empty(span, np.int32),
         contest(span),
         router(cells.rows),
+        sorter(cells.rows),
     )
 
 
@@ -144,6 +151,21 @@ def close_tree(growth: Growth, batch: Batch, number: int, size: int) -> None:
     if batch.keep_inbag:
         for row in range(growth.cells.rows):
             batch.inbag[number * growth.cells.rows + row] = growth.plan.times[row]
+
+
+@inner
+def postpone_shuffles(
+    state: State, growth: Growth, shuffles: Permutations, batch: Batch, number: int, left_out: int
+) -> None:
+    """Note where a tree's shuffles start in the stream, and pass over their draws.
+
+    Their number is known, so the next tree need not wait for them.
+    """
+    for word in range(STATE_WORDS):
+        batch.states[number * STATE_WORDS + word] = state[word]
+    for variable in range(growth.pool.size):
+        skip_draws(state, shuffles.used[variable] * shuffles.rounds * left_out)
+        shuffles.used[variable] = 0
 
 
 @inlined

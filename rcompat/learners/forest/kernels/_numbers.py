@@ -16,6 +16,7 @@ from ._growth import (
     close_tree,
     copy_cells,
     note_loss,
+    postpone_shuffles,
     waiting_node,
 )
 from ._routing import Nodes, mark_variables, route, tree_at
@@ -33,12 +34,16 @@ class Averages(NamedTuple):
     slopes: Floats
 
 
-@inlined
-def _running_mean(y: Floats, rows: Ints, size: int) -> float:
-    mean = 0.0
-    for i in range(size):
-        mean = (i * mean + y[rows[i]]) / (i + 1)
-    return mean
+@inner
+def _running_means(y: Floats, rows: Ints, left_size: int, right_size: int) -> tuple[float, float]:
+    """Of two stretches of rows at once, because each step has to wait for a division."""
+    left, right = 0.0, 0.0
+    for i in range(max(left_size, right_size)):
+        if i < left_size:
+            left = (i * left + y[rows[i]]) / (i + 1)
+        if i < right_size:
+            right = (i * right + y[rows[left_size + i]]) / (i + 1)
+    return left, right
 
 
 @inner
@@ -47,7 +52,7 @@ def _grow(state: State, growth: Growth, work: Means, tree: Nodes, means: Floats)
     size, root = growth.plan.size, as_int(0)
     for draw in range(size):
         growth.rows[draw] = growth.plan.drawn[draw]
-    tree.number[0] = means[0] = _running_mean(work.y, growth.rows, size)
+    tree.number[0] = means[0] = _running_means(work.y, growth.rows, size, root)[0]
     queued, turn, nodes = add_node(growth, tree, root, root, root, size, size > 0), 0, 1
     while turn < queued and nodes < growth.most_nodes:
         node, start, size = waiting_node(growth, turn)
@@ -57,8 +62,9 @@ def _grow(state: State, growth: Growth, work: Means, tree: Nodes, means: Floats)
         if split.variable < 0:
             continue
         apply_split(growth, tree, node, split, nodes)
-        for child_size in (split.left_size, size - split.left_size):
-            mean = _running_mean(work.y, onward(growth.rows, start), child_size)
+        sizes = split.left_size, size - split.left_size
+        both = _running_means(work.y, onward(growth.rows, start), sizes[0], sizes[1])
+        for child_size, mean in ((sizes[0], both[0]), (sizes[1], both[1])):
             tree.number[nodes] = means[nodes] = mean
             to_split = child_size > growth.leaf_size
             queued = add_node(growth, tree, queued, nodes, start, child_size, to_split)
@@ -162,4 +168,19 @@ def grow_regression_trees(
         _average_in(growth, work.y, averages, batch.first + place, tree, left_out)
         if shuffles.rounds:
             mark_variables(tree, size, shuffles.used)
-            _permute_variables(state, growth, work.y, shuffles, tree, left_out)
+            if batch.postpones:
+                postpone_shuffles(state, growth, shuffles, batch, place, left_out)
+            else:
+                _permute_variables(state, growth, work.y, shuffles, tree, left_out)
+
+
+@kernel
+def permute_for_regression_tree(
+    y: Floats, state: State, growth: Growth, shuffles: Permutations, tree: Nodes
+) -> None:
+    """The shuffles that were postponed."""
+    size, left_out = len(tree.left), len(growth.plan.out_of_bag)
+    growth, shuffles, tree = bare(growth), bare(shuffles), bare(tree)
+    route(tree, growth.cells, growth.plan.out_of_bag, left_out, growth.way)
+    mark_variables(tree, size, shuffles.used)
+    _permute_variables(bare(state), growth, bare(y), shuffles, tree, left_out)

@@ -1,7 +1,7 @@
 """Predictors as ranks, and the ordering of a node's rows without comparisons.
 
-Each column is ranked once. A node then raises a flag for every rank that it holds and reads the
-flags back 64 at a time, which lists those ranks in ascending order.
+Each column is ranked once. Where it has few values, a node then raises a flag for every rank that
+it holds and reads the flags back 64 at a time, which lists those ranks in ascending order.
 """
 
 from typing import NamedTuple
@@ -12,6 +12,7 @@ from ....base._quicksort import key_item, quicksort, quicksort_scratch, sort_key
 from ....base._types import Floats, Ints
 from ....jit._bits import trailing_zeros
 from ....jit._compile import inlined, inner, kernel
+from ....jit._interrupt import check_interrupt
 from ....jit._pointers import bare, onward
 from ....jit._simd import padded, take_flags
 
@@ -93,21 +94,23 @@ def _rank_columns(
     return used
 
 
-def sort_rows(ranks: Ranks, rows: int, row_at: Ints, place_of: Ints) -> None:
-    """Fill in each column's rows in R's sorted order, and each row's place in that order."""
-    _sort_rows(ranks.of_cell, row_at, place_of, np.empty(rows, np.int64), quicksort_scratch(rows))
+def sort_rows(ranks: Ranks, rows: int, place_of: Ints) -> None:
+    """Fill in each cell's place in R's sorted order of its column. Untied, that is its rank."""
+    tied = np.flatnonzero(np.diff(ranks.starts) < rows)
+    place_of[:] = ranks.of_cell
+    _sort_rows(tied * rows, place_of, np.empty(rows, np.int64), quicksort_scratch(rows))
 
 
 @kernel
-def _sort_rows(ranks: Ints, row_at: Ints, place_of: Ints, keys: Ints, scratch: Ints) -> None:
+def _sort_rows(starts: Ints, cells: Ints, keys: Ints, scratch: Ints) -> None:
     rows = len(keys)
-    for start in range(0, len(ranks), rows):
+    for start in starts:
+        check_interrupt()
         for row in range(rows):
-            keys[row] = sort_key(ranks[start + row], row)
+            keys[row] = sort_key(cells[start + row], row)
         quicksort(bare(keys), rows, rows, bare(scratch))
         for place in range(rows):
-            row = key_item(keys[place])
-            row_at[start + place], place_of[start + row] = row, place
+            cells[start + key_item(keys[place])] = place
 
 
 def rank_set(span: int) -> RankSet:

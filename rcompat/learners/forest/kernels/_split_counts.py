@@ -1,7 +1,8 @@
 """Splits for two classes whose weights are exactly 1.
 
-All sums are then whole numbers, so their order is free: rows are added up by rank rather than
-sorted. Both classes' counts share one integer, the first class in its upper half.
+All sums are then whole numbers, so their order is free. Where a variable has few values for the
+size of a node, rows are added up by rank rather than sorted; both classes' counts then share one
+integer, the first class in its upper half. Otherwise they are sorted, and added up in vectors.
 """
 
 import functools
@@ -12,17 +13,24 @@ import numpy as np
 from ....base._types import Floats, Ints, State, as_int
 from ....jit._compile import inlined
 from ....jit._pointers import onward
+from ....jit._simd import LANES, splat
+from ....jit._simd_scans import last_lane, load_bits, running_total
 from ._chance import enter, pick_variable, settle
+from ._gaps import meet_gaps, settle_gaps
 from ._growth import MOST_ENUMERATED, NO_SCORE, Growth, Split
 from ._ranks import column_ranks, drain, include
+from ._sorting import gaps_at, sort_node
 
 _LOWER_HALF = 0xFFFFFFFF
 #: Scores are looked up while both counts are below this. A power of two would crowd the cache.
 _TABLE_SIDE = 200
+#: Below this, the sum of two squared counts is a whole number that a double holds.
+_MOST_EXACT = 2**26
 
 
 class Counts(NamedTuple):
     of_row: Ints
+    tags: Ints  # for each row of a node: twice its count, plus its class
     of_rank: Ints  # all 0 between uses
     of_subset: Ints
     scores: Floats
@@ -30,7 +38,8 @@ class Counts(NamedTuple):
 
 def counts(rows: int, span: int) -> Counts:
     subsets = np.zeros(2 ** (MOST_ENUMERATED - 1), np.int64)
-    return Counts(np.empty(rows, np.int64), np.zeros(span, np.int64), subsets, _score_table())
+    tags = np.empty(rows, np.int32)
+    return Counts(np.empty(rows, np.int64), tags, np.zeros(span, np.int64), subsets, _score_table())
 
 
 @functools.cache
@@ -88,6 +97,41 @@ def _best_subset(
 
 
 @inlined
+def _tag_rows(work: Counts, rows: Ints, size: int) -> int:
+    """Fill in the tags, and return a bound on them."""
+    bound = 0
+    for i in range(size):
+        first, second = work.of_row[rows[i]] >> 32, work.of_row[rows[i]] & _LOWER_HALF
+        work.tags[i] = tag = 2 * (first + second) + (second > 0)
+        bound |= tag
+    return bound
+
+
+@inlined
+def _scan_sorted(growth: Growth, size: int, totals: Floats, to_beat: float) -> tuple[int, float]:
+    """Returns the number of gaps that reach the running best score, and the top score."""
+    left_weight, left_second, best, entered = splat(0.0), splat(0.0), splat(to_beat), 0
+    for at in range(0, size - 1, LANES):
+        count = 0.5 * load_bits(growth.sorter.tags, at, ~1)
+        in_second = count * load_bits(growth.sorter.tags, at, 1)
+        left_weight = last_lane(left_weight) + running_total(count)
+        left_second = last_lane(left_second) + running_total(in_second)
+        left_first = left_weight - left_second
+        right_first, right_second = totals[0] - left_first, totals[1] - left_second
+        squares = (
+            left_first * left_first + left_second * left_second,
+            right_first * right_first + right_second * right_second,
+        )
+        weights, allowed = (
+            (left_weight, right_first + right_second),
+            gaps_at(growth.sorter, at, size),
+        )
+        reached, best = meet_gaps(growth.race, at, size, allowed, squares, weights, 0.0, best)
+        entered += reached
+    return entered, best[0]
+
+
+@inlined
 def split_by_counts(
     state: State,
     growth: Growth,
@@ -102,9 +146,20 @@ def split_by_counts(
     total = pack(int(totals[0]), int(totals[1]))
     tabled = max(totals[0], totals[1]) < _TABLE_SIDE
     best, chosen, number, last_left_rank, left_levels = NO_SCORE, -1, 0.0, -1, 0
+    may_sort = max(totals[0], totals[1]) < _MOST_EXACT
+    largest_tag = 0  # none is, so this says that the rows have no tags yet
     for picked in range(growth.pool.tries):
         variable = pick_variable(state, growth.pool, picked)
         ranks, values, span = column_ranks(growth.ranks, n, variable)
+        if may_sort and span > max(size, MOST_ENUMERATED):
+            largest_tag, to_beat = largest_tag or _tag_rows(work, rows, size), best
+            sort_node(growth.sorter, ranks, span, rows, size, work.tags, largest_tag)
+            entered, best = _scan_sorted(growth, size, totals, to_beat)
+            gap = settle_gaps(state, growth.race, size, entered, best, to_beat, True)
+            if gap >= 0:
+                chosen, last_left_rank, left_levels = variable, growth.sorter.ranks[gap], 0
+                number = 0.5 * (values[last_left_rank] + values[growth.sorter.ranks[gap + 1]])
+            continue
         for i in range(size):
             rank = as_int(ranks[rows[i]])
             work.of_rank[rank] += work.of_row[rows[i]]

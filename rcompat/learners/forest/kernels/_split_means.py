@@ -4,6 +4,9 @@ R sorts a node's draws afresh for every variable, and the order of equal values 
 of its gains. Those bits rarely decide anything. So a variable is first scanned with sums by rank,
 whose gains differ from R's by less than a known margin; R's sort and R's sums are carried out only
 where two gains are closer than that, and for the winner, whose gain is part of the result.
+
+Where a variable has many values, equal ones in a node are mostly copies of one row, whose order
+cannot matter. Any sort then gives R's sums, and `_scan_sorted` needs no margin.
 """
 
 from typing import NamedTuple
@@ -15,9 +18,13 @@ from ....base._quicksort import key_item, key_rank, quicksort, quicksort_scratch
 from ....base._types import Floats, Ints, State, as_int
 from ....jit._compile import inlined, inner
 from ....jit._pointers import onward
+from ....jit._simd import LANES, aligned_zeros, load, splat
+from ....jit._simd_scans import load_bits
 from ._chance import enter, pick_variable, settle, wins_tie
+from ._gaps import meet_gaps, settle_gaps
 from ._growth import Growth, Split
 from ._ranks import MOST_LEVELS, column_ranks, drain, include, rank_by_counting
+from ._sorting import gaps_at, sort_node
 
 # A side's sum over m draws of size up to Y errs by at most m^2 Y eps in any order, and a gain by
 # 4 Y times that plus a few roundings. Two gains, in two orders each, stay well within this.
@@ -37,6 +44,9 @@ class Means(NamedTuple):
     keys: Ints
     scratch: Ints
     right_rows: Ints
+    own_y: Floats  # of a node's draws, side by side
+    left_sums: Floats  # for each gap
+    right_sums: Floats
 
 
 class _Node(NamedTuple):
@@ -44,6 +54,16 @@ class _Node(NamedTuple):
     size: int
     total: float
     score: float
+
+
+class _Trial(NamedTuple):
+    """A variable's best gap in a node, between two ranks; these are -1 if it chooses none."""
+
+    varies: bool
+    gain: float
+    is_exact: bool
+    below: int
+    above: int
 
 
 def means(y: Floats) -> Means:
@@ -61,6 +81,9 @@ def means(y: Floats) -> Means:
         np.empty(rows, np.int64),
         quicksort_scratch(rows),
         np.empty(rows, np.int32),
+        np.empty(rows),
+        aligned_zeros(rows + LANES),
+        aligned_zeros(rows + LANES),
     )
 
 
@@ -163,6 +186,73 @@ def _scan_roughly(
     return entered, best, closest
 
 
+@inlined
+def _ties_are_unlikely(growth: Growth, variable: int, span: int, size: int) -> bool:
+    """Whether fewer than about half a pair of different rows are expected to tie in a node."""
+    rows = growth.cells.rows
+    is_number = growth.cells.levels[variable] == 1
+    return is_number and float(size) * size * (rows - span) < 2.0 * rows * span
+
+
+@inlined
+def _sum_sorted(growth: Growth, work: Means, node: _Node, ranks: Ints, span: int) -> bool:
+    """Sort the draws, and fill in both sides' sums. Returns whether they are sure to be R's."""
+    sorter, size = growth.sorter, node.size
+    sort_node(sorter, ranks, span, node.rows, size, sorter.positions, size - 1)
+    left_sum, right_sum = 0.0, node.total
+    for i in range(size):
+        y = work.own_y[sorter.tags[i]]
+        left_sum += y
+        right_sum -= y
+        work.left_sums[i], work.right_sums[i] = left_sum, right_sum
+    order_matters = False
+    for i in range(size - 1 if span < growth.cells.rows else 0):
+        differ = work.own_y[sorter.tags[i]] != work.own_y[sorter.tags[i + 1]]
+        order_matters |= differ & (sorter.ranks[i] == sorter.ranks[i + 1])
+    return not order_matters
+
+
+@inlined
+def _scan_sorted(growth: Growth, work: Means, node: _Node) -> tuple[int, float]:
+    """Returns the number of gaps that reach the running best gain, and the top gain."""
+    entered, best = 0, splat(0.0)
+    for at in range(0, node.size - 1, LANES):
+        left, right = load(work.left_sums, at), load(work.right_sums, at)
+        left_size = load_bits(growth.sorter.positions, at + 1, -1)
+        squares, sizes = (left * left, right * right), (left_size, node.size - left_size)
+        allowed = gaps_at(growth.sorter, at, node.size)
+        reached, best = meet_gaps(
+            growth.race, at, node.size, allowed, squares, sizes, node.score, best
+        )
+        entered += reached
+    return entered, best[0]
+
+
+@inlined
+def _try_sorted(state: State, growth: Growth, work: Means, node: _Node) -> _Trial:
+    ranks = growth.sorter.ranks
+    entered, gain = _scan_sorted(growth, work, node)
+    gap = settle_gaps(state, growth.race, node.size, entered, gain, 0.0, False)
+    below, above = (ranks[gap], ranks[gap + 1]) if gap >= 0 else (-1, -1)
+    return _Trial(ranks[0] != ranks[node.size - 1], gain, True, as_int(below), as_int(above))
+
+
+@inlined
+def _try_by_rank(
+    state: State, growth: Growth, work: Means, node: _Node, ranks: Ints, span: int, margin: float
+) -> _Trial:
+    for i in range(node.size):
+        include(growth.present, _sum_by_rank(work, node, ranks, i))
+    ascending, present = growth.ascending, drain(growth.present, span, growth.ascending)
+    entered, gain, closest = _scan_roughly(growth, work, node, present)
+    is_exact = present > 1 and not closest > margin
+    if is_exact:
+        entered, gain = _scan_exactly(growth, work, node, ranks)
+    gap = settle(state, growth.race, entered, 0.0, False)
+    below, above = (ascending[gap], ascending[gap + 1]) if gap >= 0 else (-1, -1)
+    return _Trial(present > 1, gain, is_exact or gap < 0, as_int(below), as_int(above))
+
+
 @inner
 def _part(work: Means, node: _Node, ranks: Ints, values: Floats, threshold: float) -> int:
     """Both sides keep their order. Returns the size of the left."""
@@ -183,28 +273,25 @@ def split_by_means(
     """Split the draws of a node with this mean."""
     total = size * mean
     node = _Node(onward(growth.rows, start), size, total, total * total / size)
-    margin, ascending = work.margin * size * size, growth.ascending
+    margin = work.margin * size * size
+    for i in range(size):
+        work.own_y[i] = work.y[node.rows[i]]
     chosen, best, best_is_exact, best_rank, best_threshold, contenders = -1, 0.0, True, 0, 0.0, 1
     # A variable that chooses no gap can still win at a gain of 0, with an earlier one's threshold.
     threshold, variable = 0.0, 0
     for picked in range(growth.pool.tries):
         variable = pick_variable(state, growth.pool, picked)
         ranks, values, span = _node_column(growth, work, node, variable)
-        for i in range(size):
-            include(growth.present, _sum_by_rank(work, node, ranks, i))
-        present = drain(growth.present, span, ascending)
-        entered, gain, closest = _scan_roughly(growth, work, node, present)
-        if present == 1:
-            continue
-        is_exact = not closest > margin
-        if is_exact:
-            entered, gain = _scan_exactly(growth, work, node, ranks)
-        gap, last_left_rank = settle(state, growth.race, entered, 0.0, False), 0
-        if gap < 0:
-            is_exact = True
+        is_worth_sorting = _ties_are_unlikely(growth, variable, span, size)
+        if is_worth_sorting and _sum_sorted(growth, work, node, ranks, span):
+            trial = _try_sorted(state, growth, work, node)
         else:
-            last_left_rank = ascending[gap]
-            threshold = (values[ascending[gap]] + values[ascending[gap + 1]]) / 2.0
+            trial = _try_by_rank(state, growth, work, node, ranks, span, margin)
+        if not trial.varies:
+            continue
+        gain, is_exact, last_left_rank = trial.gain, trial.is_exact, max(trial.below, 0)
+        if trial.below >= 0:
+            threshold = (values[trial.below] + values[trial.above]) / 2.0
 
         if not abs(gain - best) > margin:
             if not is_exact:

@@ -14,12 +14,16 @@ from ....base._quicksort import key_item, key_rank, quicksort, quicksort_scratch
 from ....base._types import Floats, Ints, State, as_int
 from ....jit._compile import inlined, inner
 from ....jit._pointers import onward
-from ._chance import enter, pick_variable, settle
+from ....jit._simd import LANES, aligned_zeros, load, minimum, splat
+from ._chance import pick_variable
+from ._gaps import meet_gaps, settle_gaps
 from ._growth import MOST_ENUMERATED, NO_SCORE, Growth, Split
 from ._ranks import MOST_LEVELS, column_ranks, drain, include, rank_by_counting
+from ._sorting import gaps_at, sort_node
 
 _RANDOM_SUBSETS = 512
-_NEARLY = 1 - 1e-9
+#: Gaps whose running sums are kept at a time. A power of two would crowd the cache.
+_STRETCH = 200
 _LEAST_WEIGHT = 1e-5
 _LEAST_LEFT_SUBSET_WEIGHT = 1e-8
 
@@ -29,9 +33,11 @@ class Weights(NamedTuple):
     of_class: Floats
     class_of: Ints
     of_row: Floats
-    row_at: Ints  # each column's rows in sorted order
-    place_of: Ints  # its inverse
-    orders: Ints  # room for a node's rows as sorted by two variables
+    place_of: Ints  # each cell's place in its column's sorted order
+    own_weights: Floats  # of a node's rows, side by side
+    own_classes: Ints  # likewise
+    best_order: Ints
+    running: Floats  # for a stretch of gaps, both sides' squares and weights
     left: Floats  # by class
     right: Floats
     of_level: Floats  # level after level, by class
@@ -52,6 +58,15 @@ class _Node(NamedTuple):
     squares: float
 
 
+class _Sides(NamedTuple):
+    """The sums of squared class totals, and the weights, on both sides of a gap."""
+
+    left_squares: float
+    right_squares: float
+    left_weight: float
+    right_weight: float
+
+
 def weights(class_of: Ints, of_class: Floats, sorted_cells: int) -> Weights:
     rows, classes = len(class_of), len(of_class)
     return Weights(
@@ -60,8 +75,10 @@ def weights(class_of: Ints, of_class: Floats, sorted_cells: int) -> Weights:
         class_of,
         np.empty(rows),
         np.empty(sorted_cells, np.int32),
-        np.empty(sorted_cells, np.int32),
-        np.empty(2 * rows, np.int32),
+        np.empty(rows),
+        np.empty(rows, np.int32),
+        np.empty(rows, np.int32),
+        aligned_zeros(4 * _STRETCH),
         np.empty(classes),
         np.empty(classes),
         np.zeros(MOST_LEVELS * classes),
@@ -76,40 +93,67 @@ def weights(class_of: Ints, of_class: Floats, sorted_cells: int) -> Weights:
 
 
 @inlined
-def _scan_gaps(
-    growth: Growth, work: Weights, node: _Node, variable: int, order: Ints, best: float
-) -> tuple[int, float]:
-    """Sort the rows into ``order``, and enter each gap between distinct values in the contest."""
-    n = growth.cells.rows
-    place_of, row_at = onward(work.place_of, variable * n), onward(work.row_at, variable * n)
-    ranks = onward(growth.ranks.of_cell, variable * n)
-    for i in range(node.size):
-        include(growth.present, as_int(place_of[node.rows[i]]))
-    drain(growth.present, n, order)
+def _all_on_the_right(work: Weights, node: _Node) -> _Sides:
     for k in range(work.classes):
         work.left[k], work.right[k] = 0.0, node.totals[k]
+    return _Sides(0.0, node.squares, 0.0, node.weight)
 
-    left_squares, left_weight, right_squares, right_weight = 0.0, 0.0, node.squares, node.weight
-    entered = 0
-    following = order[0] = row_at[order[0]]
-    for gap in range(node.size - 1):
-        row, following = following, row_at[order[gap + 1]]
-        order[gap + 1] = following
-        weight, k = work.of_row[row], work.class_of[row]
-        left, right = work.left[k], work.right[k]
-        work.left[k], work.right[k] = left + weight, right - weight
-        left_squares += weight * (2.0 * left + weight)
-        right_squares += weight * (-2.0 * right + weight)
-        left_weight += weight
-        right_weight -= weight
-        # Most gaps fall so far short of the best score that no division is needed to tell.
-        numerator = left_squares * right_weight + right_squares * left_weight
-        if numerator < best * _NEARLY * left_weight * right_weight:
-            continue
-        if ranks[row] < ranks[following] and min(left_weight, right_weight) > _LEAST_WEIGHT:
-            score = left_squares / left_weight + right_squares / right_weight
-            entered, best = enter(growth.race, entered, best, score, gap)
-    return entered, best
+
+@inlined
+def _cross_over(work: Weights, position: int, sides: _Sides) -> _Sides:
+    """Move one of the node's rows from the right to the left."""
+    weight, k = work.own_weights[position], work.own_classes[position]
+    left, right = work.left[k], work.right[k]
+    work.left[k], work.right[k] = left + weight, right - weight
+    return _Sides(
+        sides.left_squares + weight * (2.0 * left + weight),
+        sides.right_squares + weight * (-2.0 * right + weight),
+        sides.left_weight + weight,
+        sides.right_weight - weight,
+    )
+
+
+@inlined
+def _sort_by(growth: Growth, work: Weights, node: _Node, variable: int) -> None:
+    """Leave the positions of the node's rows, in R's order, in the sorter's tags."""
+    n, sorter, size = growth.cells.rows, growth.sorter, node.size
+    places = onward(work.place_of, variable * n)
+    sort_node(sorter, places, n, node.rows, size, sorter.positions, size - 1)
+    ranks, _, span = column_ranks(growth.ranks, n, variable)
+    if span < n:  # equal values have different places, but no gap between them
+        for i in range(size):
+            sorter.ranks[i] = ranks[node.rows[sorter.tags[i]]]
+
+
+@inlined
+def _try_gaps(
+    state: State, growth: Growth, work: Weights, node: _Node, variable: int, to_beat: float
+) -> tuple[int, float]:
+    """The winning gap or -1, and the best score.
+
+    For a stretch of gaps, the rows first cross over one by one; then the gaps are scored together.
+    """
+    _sort_by(growth, work, node, variable)
+    sides, entered, best, running = _all_on_the_right(work, node), 0, splat(to_beat), work.running
+    for first in range(0, node.size - 1, _STRETCH):
+        length = min(_STRETCH, node.size - 1 - first)
+        for i in range(length):
+            sides = _cross_over(work, growth.sorter.tags[first + i], sides)
+            running[i], running[_STRETCH + i] = sides.left_squares, sides.right_squares
+            running[2 * _STRETCH + i] = sides.left_weight
+            running[3 * _STRETCH + i] = sides.right_weight
+        for i in range(0, length, LANES):
+            squares = load(running, i), load(running, _STRETCH + i)
+            weights = load(running, 2 * _STRETCH + i), load(running, 3 * _STRETCH + i)
+            at = first + i
+            allowed = gaps_at(growth.sorter, at, node.size) & (
+                minimum(weights[0], weights[1]) > _LEAST_WEIGHT
+            )
+            reached, best = meet_gaps(
+                growth.race, at, node.size, allowed, squares, weights, 0.0, best
+            )
+            entered += reached
+    return settle_gaps(state, growth.race, node.size, entered, best[0], to_beat, True), best[0]
 
 
 @inlined
@@ -210,7 +254,7 @@ def _try_factor(
     classes, levels = work.classes, growth.ascending
     for i in range(node.size):
         row = node.rows[i]
-        work.of_level[codes[row] * classes + work.class_of[row]] += work.of_row[row]
+        work.of_level[codes[row] * classes + work.own_classes[i]] += work.own_weights[i]
         include(growth.present, as_int(codes[row]))
     present = drain(growth.present, declared, levels)
     bits = 0
@@ -235,7 +279,7 @@ def _part_by_levels(node: _Node, codes: Ints, left_levels: int, order: Ints) -> 
     left, right = 0, left_size
     for i in range(node.size):
         goes_left = (left_levels >> codes[node.rows[i]]) & 1
-        order[right + (left - right) * goes_left] = node.rows[i]
+        order[right + (left - right) * goes_left] = i
         left += goes_left
         right += 1 - goes_left
     return left_size
@@ -258,7 +302,10 @@ def split_by_weights(
         squares += totals[k] * totals[k]
         children[k] = children[work.classes + k] = 0.0
     node = _Node(onward(growth.rows, start), size, totals, weight, squares)
-    order, best_order = work.orders, onward(work.orders, n)
+    for i in range(size):
+        row = node.rows[i]
+        work.own_weights[i], work.own_classes[i] = work.of_row[row], work.class_of[row]
+    best_order = work.best_order  # of the rows' positions in the node
     best, chosen, left_size, left_levels = NO_SCORE, -1, 0, 0
     for picked in range(growth.pool.tries):
         variable, to_beat = pick_variable(state, growth.pool, picked), best
@@ -267,10 +314,11 @@ def split_by_weights(
             if best > to_beat:
                 chosen, left_levels = variable, bits
             continue
-        entered, best = _scan_gaps(growth, work, node, variable, order, best)
-        gap = settle(state, growth.race, entered, to_beat, True)
+        gap, best = _try_gaps(state, growth, work, node, variable, to_beat)
         if gap >= 0:
-            chosen, left_size, order, best_order = variable, gap + 1, best_order, order
+            chosen, left_size = variable, gap + 1
+            for i in range(size):
+                best_order[i] = growth.sorter.tags[i]
     if chosen < 0:
         return Split(-1, 0.0, 0.0, 0, 0)
 
@@ -281,9 +329,13 @@ def split_by_weights(
             _part_by_levels(node, ranks, left_levels, best_order),
         )
     else:
-        below, above = best_order[left_size - 1], best_order[left_size]
+        below, above = node.rows[best_order[left_size - 1]], node.rows[best_order[left_size]]
         number = 0.5 * (values[ranks[below]] + values[ranks[above]])
     for i in range(size):
-        row = node.rows[i] = best_order[i]
-        children[(i >= left_size) * work.classes + work.class_of[row]] += work.of_row[row]
+        position = best_order[i]
+        side = (i >= left_size) * work.classes
+        children[side + work.own_classes[position]] += work.own_weights[position]
+        best_order[i] = node.rows[position]
+    for i in range(size):
+        node.rows[i] = best_order[i]
     return Split(chosen, number, best - squares / weight, start, left_size)

@@ -1,0 +1,34 @@
+"""Forests whose nodes are too large, or whose keys too long, to be sorted in vectors."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import parity
+import rcompat as rc
+
+pytestmark = pytest.mark.live
+
+
+def table(rows, classes):
+    """Columns with no ties, with some and with many."""
+    random = np.random.RandomState(rows)
+    x = random.normal(size=(rows, 3))
+    signal = x.sum(axis=1) + random.normal(size=rows)
+    data = pd.DataFrame({"a": x[:, 0], "b": x[:, 1].round(4), "c": x[:, 2].round(1)})
+    return data.assign(y=pd.qcut(signal, classes, list("vwxyz"[:classes])) if classes else signal)
+
+
+@pytest.mark.parametrize("classes", [2, 5, 0])
+def test_many_rows(classes):
+    data = table(8192, classes)
+    result = parity.compare(rc.randomForest, "y ~ .", data=data, ntree=2, mtry=2, seed=1)
+    assert result.ok, result
+
+
+def test_a_row_that_is_drawn_thousands_of_times():
+    data = table(8192, 2)
+    weights = np.r_[8000.0, np.ones(8191)]
+    x, y = data.drop(columns="y"), data.y
+    result = parity.compare(rc.randomForest, x, y, weights=weights, ntree=2, seed=1)
+    assert result.ok, result
