@@ -14,6 +14,8 @@ from contextvars import ContextVar
 from itertools import pairwise
 from typing import TypeVar
 
+import numpy as np
+
 from ._arguments import whole_number
 from ._errors import Warnings, holding_warnings, warn
 from ._settings import change_setting, setting
@@ -94,11 +96,11 @@ def side_by_side(
     from ..jit._threads import map_on_threads
 
     held: list[Warnings] = [[] for _ in items]
-    succeeded = [False] * len(items)
+    succeeded, error_modes = [False] * len(items), np.geterr()
 
     def run(place: int) -> _Result:
         _is_part.set(True)  # each task has a context of its own
-        with holding_warnings(held[place]):
+        with holding_warnings(held[place]), np.errstate(**error_modes):  # by thread in NumPy 1
             result = task(items[place])
         succeeded[place] = True
         return result

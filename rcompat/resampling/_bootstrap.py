@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..base._ahead import trial_stream
 from ..base._arguments import check_size, positions
 from ..base._columns import Factor
 from ..base._errors import ArgumentError, warn
@@ -88,14 +89,22 @@ def _sample_count(settings: ErrorestControl, n: int) -> int:
 def _models(experiment: Experiment, settings: ErrorestControl) -> Iterator[tuple[Any, Ints]]:
     """Each sample's model, and the rows that it has not seen. Draws and fits alternate."""
     n = len(experiment)
-    if settings.list_tindx:
-        samples = iter([positions(rows, n, "list_tindx") for rows in settings.list_tindx])
-    else:
-        samples = (sample_positions(n, n, replace=True) for _ in range(settings.nboot))
-    for rows in samples:
+
+    def samples() -> Iterator[Ints]:
+        if settings.list_tindx:
+            return iter([positions(rows, n, "list_tindx") for rows in settings.list_tindx])
+        return (sample_positions(n, n, replace=True) for _ in range(settings.nboot))
+
+    # These are the samples for as long as no fit and no prediction draws.
+    with trial_stream():
+        foreseen = list(samples()) if experiment.may_run_ahead else []
+    expected, models = iter(foreseen), experiment.each_trained(lambda rows: rows, foreseen)
+    as_foreseen = experiment.may_run_ahead
+    for rows in samples():
         if len(rows) > n:
             warn("number of selected observations is larger than the sample size")
-        yield experiment.trained_on(rows), other_rows(rows, n)
+        as_foreseen = as_foreseen and np.array_equal(rows, next(expected))
+        yield next(models) if as_foreseen else experiment.trained_on(rows), other_rows(rows, n)
 
 
 def _mean_loss(losses: Floats) -> float:

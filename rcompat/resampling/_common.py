@@ -1,5 +1,6 @@
 """What `tune` and `errorest` share: taking rows, checking functions, reading predictions."""
 
+import inspect
 from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
@@ -10,8 +11,23 @@ from ..base._columns import Column, as_column
 from ..base._errors import ArgumentError, DataError
 from ..base._table import as_table, is_table
 from ..base._types import Ints
+from ..declarations import function_of
 
 _Control = TypeVar("_Control")
+
+
+def may_run_ahead(learner: Any, arguments: Mapping[str, Any]) -> bool:
+    """Whether a learner is one of ours and will not print, so that nobody can tell when it runs."""
+    declared = function_of(learner)
+    if declared is None or learner is not declared.function:
+        return False
+    own = [each for each in declared.family.learners if each.function is declared.function]
+    switches = {name: True for each in own for name in each.for_silence} | dict(arguments)
+    control = arguments.get("control")
+    switches |= control if isinstance(control, Mapping) else getattr(control, "__dict__", {})
+    prints = any(switches.get(name) for name in ("trace", "do_trace", "verbose"))
+    calls_back = any(inspect.isroutine(x) and not function_of(x) for x in arguments.values())
+    return bool(own) and not prints and not calls_back
 
 
 def with_rows(data: Any, name: str) -> Any:

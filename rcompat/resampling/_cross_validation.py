@@ -32,8 +32,7 @@ def cross_validate_classes(
         raise ArgumentError(f"'k' must be at most the {n} rows, not {settings.k}")
 
     predicted, models = np.full(n, -1), []
-    for fold in folds:
-        model = shuffled.trained_on(other_rows(fold, n))
+    for fold, model in zip(folds, shuffled.each_trained(lambda fold: other_rows(fold, n), folds)):
         predicted[order[fold]] = shuffled.classes(model, truth)[fold]
         models.append(model if settings.getmodels else None)
     return ErrorEstimate(
@@ -62,8 +61,8 @@ def cross_validate_numbers(
         folds = _split(order, settings.k, "the data")
 
     predicted, models = np.zeros(n), []
-    for fold in map(np.unique, folds):
-        model = experiment.trained_on(other_rows(fold, n))
+    folds = [np.unique(fold) for fold in folds]
+    for fold, model in zip(folds, experiment.each_trained(lambda fold: other_rows(fold, n), folds)):
         predicted[fold] = experiment.numbers(model, fold)
         models.append(model if settings.getmodels else None)
     return ErrorEstimate(

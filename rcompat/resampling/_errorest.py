@@ -13,7 +13,7 @@ from ..base._table import as_table
 from ..declarations import Predictor
 from ..formula import Block, Frame, build_frame
 from ._bootstrap import bootstrap_classes, bootstrap_numbers, corrected_632plus
-from ._common import control, function, take, with_rows
+from ._common import control, function, may_run_ahead, take, with_rows
 from ._cross_validation import cross_validate_classes, cross_validate_numbers
 from ._errorest_control import ErrorestControl, control_errorest
 from ._estimates import BootstrapEstimates, ErrorEstimate
@@ -85,6 +85,7 @@ def errorest(
         predictor,
         _variables(frame, data),
         truth,
+        may_run_ahead(learner, arguments),
     )
 
     if not isinstance(truth, Factor):

@@ -1,12 +1,13 @@
 """A learner and its data, as `errorest` fits and questions them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from ..base._ahead import ahead_of_turn
 from ..base._columns import Column, Factor
 from ..base._errors import DataError, warn
 from ..base._generics import predict
@@ -23,6 +24,7 @@ class Experiment:
     predictor: Callable[[Any, pd.DataFrame], Any] | None
     data: pd.DataFrame
     truth: Column
+    may_run_ahead: bool = False
 
     def __len__(self) -> int:
         return len(self.data)
@@ -32,6 +34,11 @@ class Experiment:
 
     def trained_on(self, rows: Ints) -> Any:
         return self.fit(self.data.take(rows))
+
+    def each_trained(self, rows_of: Callable[[Ints], Ints], parts: Sequence[Ints]) -> Iterator[Any]:
+        """The models one by one, as if each were fitted when it is asked for."""
+        each = ahead_of_turn if self.may_run_ahead else map
+        return each(lambda part: self.trained_on(rows_of(part)), parts)
 
     def classes(self, model: Any, truth: Factor) -> Ints:
         """Codes under the response's levels. R asks for all rows, and pays their draws."""

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..base._ahead import ahead_of_turn
 from ..base._arguments import check_size, formula_method
 from ..base._call import r_function
 from ..base._columns import Column, Factor, as_column, as_factor
@@ -19,7 +20,15 @@ from ..base._types import Ints
 from ..base.text import as_nan
 from ..declarations import function_of
 from ..formula import Block, build_frame
-from ._common import control, function, other_rows, prediction_column, take, with_rows
+from ._common import (
+    control,
+    function,
+    may_run_ahead,
+    other_rows,
+    prediction_column,
+    take,
+    with_rows,
+)
 from ._tune_control import TuneControl, draw_training_sets, sampling_text, tune_control
 from ._tuning import Tuning
 
@@ -80,17 +89,24 @@ def tune(
     if not isinstance(settings.random, bool):
         tried = sample_positions(len(grid), min(settings.random, len(grid)))
 
-    def error_of(point: dict[str, Any], rows: Ints) -> float:
+    fits = [
+        (rows, grid[i] | arguments)
+        for i in tried
+        for rows in training_sets
+        for _ in range(settings.nrepeat)
+    ]
+    is_ours = all(may_run_ahead(learner, grid[i] | arguments) for i in tried)
+    models = (ahead_of_turn if is_ours else map)(lambda fit: task.fit(learner, *fit), fits)
+
+    def next_error(rows: Ints) -> float:
         new, truth = validation or task.held_out(rows)
         errors = [
-            (settings.error_fun or _error)(
-                truth, predict_func(task.fit(learner, rows, point | arguments), new)
-            )
+            (settings.error_fun or _error)(truth, predict_func(next(models), new))
             for _ in range(settings.nrepeat)
         ]
         return settings.repeat_aggregate(np.array(errors, dtype=np.float64).ravel())
 
-    errors = [np.array([error_of(grid[i], rows) for rows in training_sets]) for i in tried]
+    errors = [np.array([next_error(rows) for rows in training_sets]) for _ in tried]
     points = [grid[i] if ranges else {"dummyparameter": 0.0} for i in tried]
     table = pd.DataFrame(points, index=tried + 1)
     scores = pd.DataFrame(

@@ -51,7 +51,24 @@ def forest(data):
     return fit.importance, fit.importanceSD, fit.proximity, new.predicted, new.nodes
 
 
+def errorest(model, data, estimator, **arguments):
+    settings = rc.control_errorest(k=4, nboot=9, predictions=True)
+    found = rc.errorest(
+        "y ~ .", data, model=model, estimator=estimator, est_para=settings, **arguments
+    )
+    return found.error, found.predictions
+
+
 CASES = {
+    "tune": lambda: [rc.tune_svm("y ~ .", data=GLASS[::2], cost=[1, 4]).performances],
+    "tune, where some fits draw": lambda: [
+        rc.tune(rc.rpart, "y ~ .", data=HOUSES, ranges={"xval": [0, 2, 0]}).performances
+    ],
+    "errorest": lambda: errorest(rc.svm, GLASS, "cv"),
+    "errorest by bootstrap": lambda: errorest(rc.rpart, HOUSES, "boot", xval=0),
+    "errorest, where predictions draw": lambda: errorest(
+        rc.knn3, X.assign(y=Y), "boot", predict=lambda fit, new: fit.predict(new, type="class")
+    ),
     "bagging": lambda: bagging(GLASS, coob=True),
     "bagging with gaps": lambda: bagging(AIR, keepX=False),
     "svm": lambda: svm(GLASS),
@@ -111,6 +128,17 @@ def test_a_fold_whose_splits_an_earlier_one_makes_negligible(monkeypatch):
     expected = outcome(lambda: rpart(GLASS), 1)
     monkeypatch.setattr(_grower, "NEGLIGIBLE", 1.0)
     assert_same(outcome(lambda: rpart(GLASS), 7), expected)
+
+
+def test_a_users_learner_stays_in_the_users_thread():
+    seen = set()
+
+    def learner(formula, data):
+        seen.add(threading.current_thread())
+        return rc.rpart(formula, data, xval=0)
+
+    outcome(lambda: errorest(learner, HOUSES, "cv"), 7)
+    assert seen == {threading.current_thread()}
 
 
 def test_small_fits_start_no_thread(pools, monkeypatch):
