@@ -15,6 +15,7 @@ from ..base._arguments import check_size
 from ..base._columns import Factor
 from ..base._errors import warn
 from ..base._storage import record
+from ..base._table import as_table
 from ..base._types import Bools, Floats, Ints
 from ._blas import chosen_blas
 from ._contrasts import Contrast, applicable_contrasts, choose_contrasts, labelled_contrast
@@ -22,6 +23,7 @@ from ._frame import Frame, FrameSpec
 from ._layout import Layout, Part, plan_columns
 from ._missing import NaAction, na_action_name
 from ._rows import Rows, all_rows
+from ._syntax import Name
 from ._terms import Terms
 from ._values import Block, Value
 from ._wide import WideColumns, wide_columns
@@ -82,6 +84,38 @@ class DesignSpec:
         values = np.ones((len(numbers), len(self.names)), order=order)
         values[:, int(self.intercept_column) :] = numbers
         return Design(values, self, all_rows(newdata.index), None)
+
+    def plain_columns_for(self, newdata: Any) -> list[Floats | float] | None:
+        """The columns of `matrix_for` under na.pass, uncopied; the intercept's is the number 1.
+
+        None unless each term is a numeric or categorical column of this DataFrame, as it stands.
+        """
+        if not isinstance(newdata, pd.DataFrame) or not self._has_only_plain_terms:
+            return None
+        table = as_table(newdata, "newdata")
+        columns: list[Floats | float] = [1.0] * self.intercept_column
+        for (part,) in self._layout.parts:
+            given = table.given(part.name) if part.name in table else None
+            if part.name in self.frame.levels and isinstance(given, pd.Categorical):
+                factor = self.frame._conformed(part.name, table.column(part.name))
+                columns.extend(self._columns(part, factor).T)
+            elif part.name in self.frame.levels or type(given) is not np.ndarray:
+                return None
+            elif given.dtype.char in "dlq":
+                columns.append(given)
+            else:
+                return None
+        return columns
+
+    @cached_property
+    def _has_only_plain_terms(self) -> bool:
+        terms, frame, first = self.terms, self.frame, int(self.terms.has_response)
+        return (
+            terms.members == tuple((place,) for place in range(first, len(terms.names)))
+            and all(type(node) is Name for node in terms.expressions[first:])
+            and not (frame.blocks or frame.units or frame.unlabelled or frame.offset_code)
+            and not self._wide_columns
+        )
 
     def matrix_of(self, frame: Frame, order: Order = "C") -> Design:
         """The same, for a frame that this spec's ``frame`` has built."""

@@ -29,6 +29,21 @@ class LmTerms:
         return f"{self.predicted!r}\nconstant: {self.constant!r}"
 
 
+def plain_predictions(fit: LinearFields, newdata: Any, na_action: Any) -> Floats | None:
+    """The bits of `linear_predictor` without a model matrix, where none is needed; else None."""
+    source = fit._source
+    if source is None or source.offset_vector is not None or fit.rank < len(fit._names):
+        return None
+    columns = source.spec.plain_columns_for(newdata) if na_action == "na.pass" else None
+    if columns is None:
+        return None
+    total, share = np.zeros(len(newdata)), np.empty(len(newdata))
+    with np.errstate(invalid="ignore", over="ignore"):
+        for column, coefficient in zip(columns, fit._estimates.tolist(), strict=True):
+            total += np.multiply(column, coefficient, out=share)
+    return total
+
+
 def new_rows(
     fit: LinearFields, newdata: Any, na_action: NaAction | None, needs_offset: bool
 ) -> tuple[Floats, Floats | None, Rows]:

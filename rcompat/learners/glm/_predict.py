@@ -17,6 +17,7 @@ from ...linear import (
     doubtful_rows,
     linear_predictor,
     new_rows,
+    plain_predictions,
     term_constant,
     term_contributions,
     term_errors,
@@ -54,6 +55,10 @@ def predict_glm(
     terms: Any,
     na_action: NaAction | None,
 ) -> Any:
+    if not with_errors and kind != "terms":
+        if (plain := plain_predictions(fit, newdata, na_action)) is not None:
+            plain = plain if kind == "link" else fit.family._invert(plain)[0]
+            return pd.Series(plain, newdata.index, copy=False)
     if newdata is None:
         columns, offset, rows, pad = fit._columns, fit._offset, fit._rows, None
     else:

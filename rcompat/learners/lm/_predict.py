@@ -19,6 +19,7 @@ from ...linear import (
     doubtful_rows,
     linear_predictor,
     new_rows,
+    plain_predictions,
     tails_of,
     term_constant,
     term_contributions,
@@ -64,6 +65,9 @@ class Request(NamedTuple):
 
 
 def predict_lm(fit: Lm, newdata: Any, na_action: NaAction | None, request: Request) -> Any:
+    if not (request.se_fit or request.by_term) and request.interval == "none":
+        if (plain := plain_predictions(fit, newdata, na_action)) is not None:
+            return pd.Series(plain, newdata.index, copy=False)
     doubtful = None
     if newdata is None:
         columns, offset, rows, pad = fit._columns, fit._offset, fit._rows, None

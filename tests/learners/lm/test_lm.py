@@ -91,6 +91,16 @@ def test_many_rows_are_condensed_without_loss():
     np.testing.assert_allclose(weighted.summary().cov_unscaled, unscaled, rtol=1e-9)
 
 
+@pytest.mark.parametrize("fitter", [rc.lm, rc.glm])
+def test_plain_columns_predict_the_bits_of_the_model_matrix(fitter):
+    data = cars.assign(cyl=pd.Categorical(cars.cyl, ordered=True), gear=cars.gear.astype(int))
+    model = fitter("mpg ~ wt + cyl + gear", data=data)
+    new = data.assign(wt=data.wt.mask(data.hp > 200), cyl=data.cyl.mask(data.hp < 70))
+    assert model._spec.plain_columns_for(new) is not None
+    expected = model.predict(new, se_fit=True).fit
+    pd.testing.assert_series_equal(model.predict(new), expected, check_exact=True)
+
+
 def test_notebooks_get_tables_in_which_text_stays_text():
     name = "<i>a&b</i>"
     data, formula = cars.rename(columns={"wt": name}), f"carb ~ `{name}` + drat"
