@@ -270,3 +270,11 @@ def test_calls_in_a_thread_are_seen():
     result = verified(port)
     assert "`level` is 0.95 in R, 0.9 in the port" in result.first_divergence
     assert "uses threads" in str(result)
+
+
+def test_more_extra_calls_than_are_held_change_no_verdict(monkeypatch):
+    monkeypatch.setattr("parity._verify._matching._MOST_HELD", 3)
+    port = edited("limits =", "[overall.coef() for _ in range(5)]; limits =")
+    assert "coef x 5 (analysis.py:6)" in str(result := verified(port))
+    assert result.ok
+    assert verified(edited("ntree=15", "ntree=16", port=port)).cause == "argument"
