@@ -11,7 +11,7 @@ from rcompat.base import r_name
 from rcompat.robject import RObject
 
 from .._compare._finding import counterpart_of
-from .._compare._probes import PRINT, SUMMARY, Counterpart, Probe, fields, printed, when
+from .._compare._probes import PRINT, Counterpart, Probe, fields, printed, when
 from .._compare._tolerances import BITS, IDENTICAL, NUMERICAL, QUASI_SEPARATED, Tolerance
 from .._r._conversion import r_call, r_frame, r_list, r_vector, to_r
 
@@ -47,6 +47,8 @@ def _train_control(control: rcompat.TrainControl) -> RObject:
                 f"function() function(x, y) caret::{sampling['func']}Sample(x, y, list = TRUE)"
             )
             settings["sampling"] = r_list(sampling | {"func": r_call(sampler)})
+    elif sampling is not None:
+        settings["sampling"] = r_list(sampling)
     return r_call("caret::trainControl", **{k: v for k, v in settings.items() if v is not None})
 
 
@@ -141,11 +143,20 @@ _IMPORTANCE = [
     PRINT,
 ]
 _CONFUSION = [*fields("table", NUMERICAL), *fields("norm B text"), PRINT]
+# Our text shows these two calls, whatever the user's variables are named.
 _RESAMPLES = [
     *fields("values", NUMERICAL, _MEASURE_FLOOR),
     *fields("models metrics"),
-    PRINT,
-    SUMMARY,
+    printed(
+        "print",
+        "local({fit$call <- quote(resamples.default(x = models)); print(fit)})",
+        lambda fit, _: fit,
+    ),
+    printed(
+        "summary",
+        "local({resamples <- fit; print(summary(resamples))})",
+        lambda fit, _: fit.summary(),
+    ),
 ]
 
 COUNTERPARTS = {

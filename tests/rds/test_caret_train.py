@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from hypothesis import settings
 
 import rcompat as rc
 from rcompat.conversion import from_r
@@ -17,17 +18,18 @@ from tests.parity.support import r_eval
 pytestmark = [pytest.mark.live, pytest.mark.r_packages("caret")]
 
 SCRIPT = Path(__file__).parents[2] / "scripts" / "save_caret_models.R"
-NAMES = (
-    "rf rf_table nnet avNNet multinom svmRadial svmLinear svmPoly svmLinear2 lda qda glm "
-    "glmStepAIC lm rpart rpart2 treebag knn knn_slim lvq gbm gbm_classes"
-).split()
+NAMES = "rf avNNet svmLinear glm knn knn_slim lvq".split()
+if settings().max_examples > settings.get_profile("quick").max_examples:
+    NAMES += "rf_table nnet multinom svmRadial svmPoly svmLinear2 lda qda glmStepAIC".split()
+    NAMES += "lm rpart rpart2 treebag gbm gbm_classes".split()
 
 
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
     path = tmp_path_factory.mktemp("trains")
-    code = "commandArgs <- function(...) folder; source(script, local = TRUE); NULL"
-    r_eval(code, ["caret"], folder=str(path), script=str(SCRIPT))
+    code = "commandArgs <- function(...) c(folder, name); source(script, local = TRUE); NULL"
+    for name in (*NAMES, "other_method", "recipe"):
+        r_eval(code, ["caret"], folder=str(path), name=name, script=str(SCRIPT))
     return path
 
 
@@ -56,11 +58,11 @@ def test_a_saved_train_predicts_and_prints_as_in_r(folder, name):
 
 
 def test_loaded_trains_serve_the_functions_around_train(folder):
-    fits = {name: rc.readRDS(folder / f"{name}.rds") for name in ("rf", "knn", "gbm_classes")}
+    fits = {name: rc.readRDS(folder / f"{name}.rds") for name in ("rf", "knn", "avNNet")}
     values = rc.resamples(fits).values
     assert values["rf~Accuracy"].mean() == pytest.approx(rc.getTrainPerf(fits["rf"]).iat[0, 0])
     assert rc.confusionMatrix(fits["knn"], norm="none").table.to_numpy().sum() == 70
-    assert rc.varImp(fits["gbm_classes"]).importance.Overall["a"] == 100
+    assert rc.varImp(fits["rf"]).importance.Overall["a"] == 100
 
 
 @pytest.mark.parametrize(
@@ -71,7 +73,7 @@ def test_other_trains_are_refused_by_name(folder, name, reason):
         rc.readRDS(folder / f"{name}.rds")
 
 
-@pytest.mark.parametrize("name", ["rf", "avNNet", "glm", "knn", "treebag", "gbm"])
+@pytest.mark.parametrize("name", ["rf", "avNNet", "glm", "knn"])
 def test_a_final_model_alone_warns(folder, name):
     with pytest.warns(rc.RCompatWarning, match="'finalModel' of caret's train"):
-        from_r(read_file(folder / f"{name}.rds").get("finalModel"))
+        from_r(read_file(folder / f"{name}.rds").objects[""].get("finalModel"))

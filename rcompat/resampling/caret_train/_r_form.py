@@ -15,6 +15,7 @@ from ...conversion import RPlaceholder, from_r
 from ...conversion._frames import row_names
 from ...conversion._language import call_of
 from ...conversion._specs import check_columns, design_of
+from ...formula._names import make_names
 from ...robject import NULL, NUMERIC_KINDS, Fields, RObject, labels_of, levels_of, require
 from ._averaged import AvNNet
 from ._cases import OUTCOME
@@ -47,6 +48,9 @@ def read_train(saved: RObject) -> Train:
     inputs = _inputs(model, model_inputs) if design is None else model.labels("coefnames")
     if design is not None:
         check_columns(design, len(inputs), inputs)
+    if final.kind == "S4":  # kernlab makes the names valid
+        spelt = dict(zip(make_names(inputs), inputs))
+        model_inputs = tuple(spelt.get(name, name) for name in model_inputs)
     data = from_r(model.get("trainingData"), strict=False)
     dots = from_r(model.get("dots"), strict=False)
     fit = Train(
@@ -133,10 +137,8 @@ def _model_inputs(model: Fields) -> tuple[str, ...]:
 
 
 def _inputs(model: Fields, model_inputs: tuple[str, ...]) -> tuple[str, ...]:
-    """The columns of ``x`` that matter: the final model's, and those that were preprocessed."""
+    """The columns of ``x`` or, in a slimmed model, those that its parts name."""
     steps = model.get("preProcess").get("method")
-    if steps is NULL and model_inputs:
-        return model_inputs
     for table in (model.get("ptype"), model.get("trainingData")):
         if names := table.names or table.dimnames(1):
             return tuple(name for name in names if name not in (OUTCOME, ".weights"))
