@@ -15,15 +15,15 @@ from ._tables import milliseconds, print_header, print_row
 
 #: Each method's further arguments, here and in R.
 METHODS: dict[str, tuple[dict[str, Any], str]] = {
-    "rf": ({}, ""),
-    "nnet": ({"trace": False}, ", trace = FALSE"),
     "svmRadial": ({}, ""),
     "glm": ({}, ""),
     "rpart": ({}, ""),
     "knn": ({}, ""),
+    "nnet": ({"trace": False}, ", trace = FALSE"),
+    "rf": ({}, ""),
 }
 _IN_R = """set.seed(1)
-control <- caret::trainControl("repeatedcv", 10, 3)
+control <- caret::trainControl("repeatedcv", {folds}, {times})
 spent <- system.time(fit <- suppressWarnings(
   caret::train(y ~ ., data, method = "{method}", trControl = control{arguments})
 ))
@@ -56,19 +56,20 @@ def _timed(method: str, split: Split, session: RSession, repeats: int) -> tuple[
         arguments, in_r = arguments | {"linout": True}, f"{in_r}, linout = TRUE"
     measures: dict[str, Any] = {}
 
-    def ours() -> None:
+    def ours(folds: int = 10, times: int = 3) -> None:
         rcompat.set_seed(1)
-        control = rcompat.trainControl("repeatedcv", 10, 3)
+        control = rcompat.trainControl("repeatedcv", folds, times)
         fit = rcompat.train("y ~ .", split.train, method, trControl=control, **arguments)
         measures["ours"] = fit.results[fit.metric].to_numpy()
 
-    def caret() -> float:
-        code = _IN_R.format(method=method, arguments=in_r)
+    def caret(folds: int = 10, times: int = 3) -> float:
+        code = _IN_R.format(method=method, arguments=in_r, folds=folds, times=times)
         answer = session.call("evaluate", text=code, variables={"data": to_r(split.train)})
         seconds, *measures["caret"] = answer["values"]
         return float(seconds)
 
-    seconds = best_of({"ours": partial(seconds_per_run, ours), "caret": caret}, repeats)
+    ours(2, 1), caret(2, 1)  # a short first turn warms both sides
+    seconds = best_of({"ours": partial(seconds_per_run, ours), "caret": caret}, repeats - 1)
     pairs = zip(measures["ours"], measures["caret"], strict=True)
     agree = all(abs(own - reference) <= 1e-10 * abs(reference) for own, reference in pairs)
     return seconds["ours"], seconds["caret"], "same" if agree else "DIFFERENT"

@@ -11,7 +11,7 @@ from rcompat.base import r_name
 from rcompat.robject import RObject
 
 from .._compare._finding import counterpart_of
-from .._compare._probes import PRINT, Counterpart, Probe, fields, printed, when
+from .._compare._probes import PRINT, Counterpart, Probe, fields, printed, value_probe, when
 from .._compare._tolerances import BITS, IDENTICAL, NUMERICAL, QUASI_SEPARATED, Tolerance
 from .._r._conversion import r_call, r_frame, r_list, r_vector, to_r
 
@@ -62,7 +62,7 @@ def _grid(grid: Any) -> RObject:
     return r_call("function(x) setNames(x, chartr('_', '.', names(x)))", r_frame(grid))
 
 
-def _tree_control(value: Any) -> RObject:
+def _learner_control(value: Any) -> RObject:
     counterpart_of(rcompat.rpart), counterpart_of(rcompat.glm)  # teaches `to_r` their controls
     return r_list(value) if isinstance(value, Mapping) else to_r(value)
 
@@ -165,8 +165,23 @@ COUNTERPARTS = {
     "ResampledConfusion": Counterpart(_CONFUSION),
     "Resamples": Counterpart(_RESAMPLES),
     "train": Counterpart(
-        _TRAIN, {"trControl": _control, "tuneGrid": _grid, "control": _tree_control}
+        _TRAIN,
+        {"trControl": _control, "tuneGrid": _grid, "control": _learner_control},
+        renamed={"formula": "form"},
+        formals=("caret:::train.default", "caret:::train.formula"),
     ),
+    "varImp": Counterpart(
+        [
+            *when(lambda fit, _: isinstance(fit, pd.DataFrame), *value_probe(NUMERICAL)),
+            *when(
+                lambda fit, _: not isinstance(fit, pd.DataFrame),
+                *_IMPORTANCE,
+                guard="!is.data.frame(fit)",
+            ),
+        ],
+        formals=("caret:::varImp.train",),
+    ),
+    "resamples": Counterpart(_RESAMPLES, formals=("caret:::resamples.default",)),
     "trainControl": Counterpart(
         fields("method number search p classProbs returnResamp savePredictions", IDENTICAL)
     ),

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ...base._arguments import check_size
+from ...base._arguments import check_size, flag
 from ...base._call import r_function, r_name
 from ...base._errors import ArgumentError
 from ...base._table import as_table, is_table
@@ -19,21 +19,33 @@ from .methods import Method, Point
 
 
 @r_function("base::expand.grid")
-def expand_grid(columns: Mapping[str, Any] | None = None, /, **more: Any) -> pd.DataFrame:
+def expand_grid(
+    *columns: Mapping[str, Any],
+    KEEP_OUT_ATTRS: bool = True,
+    stringsAsFactors: bool = True,
+    **more: Any,
+) -> pd.DataFrame:
     """R's ``expand.grid``: every combination, with the first column varying fastest.
 
     The order matters to `train`, which deals out its seeds by it.
 
     Parameters
     ----------
-    columns, **more
-        Each column's value or values. As in R, text becomes a factor.
+    *columns, **more
+        Each column's value or values, in dicts or by keyword.
+    KEEP_OUT_ATTRS
+        Without effect: a frame has no such attribute.
+    stringsAsFactors
+        Whether text becomes a factor, with its levels in the order given.
 
     Returns
     -------
     pandas.DataFrame
     """
-    given = {**(columns or {}), **more}
+    if not all(isinstance(each, Mapping) for each in columns):
+        raise ArgumentError("expand_grid needs a name for each column")
+    given = {name: values for each in (*columns, more) for name, values in each.items()}
+    finish = _text_as_factor if flag(stringsAsFactors, "stringsAsFactors") else pd.Series
     vectors = {
         name: pd.Series(list(values) if np.ndim(values) or isinstance(values, range) else [values])
         for name, values in given.items()
@@ -42,10 +54,7 @@ def expand_grid(columns: Mapping[str, Any] | None = None, /, **more: Any) -> pd.
     check_size("the grid", *sizes, len(sizes))
     places = np.indices(sizes).reshape(len(sizes), -1, order="F") if sizes else ()
     return pd.DataFrame(
-        {
-            name: _text_as_factor(values).array.take(at)
-            for (name, values), at in zip(vectors.items(), places)
-        }
+        {name: finish(values).array.take(at) for (name, values), at in zip(vectors.items(), places)}
     )
 
 

@@ -30,7 +30,7 @@ _RESAMPLING = {
 
 def plot_results(fit: Train, kind: str, metric: str, style: Style, ax: Axes | None) -> Axes:
     results, labels = fit.results, METHODS[fit.method].parameters
-    counts = {name: results[name].nunique() for name in fit.bestTune}
+    counts = {name: results[name].nunique() for name in fit.bestTune if name in labels}
     varied = sorted((name for name in counts if counts[name] > 1), key=lambda name: -counts[name])
     if not varied:
         raise ArgumentError("There are no tuning parameters with more than 1 value.")

@@ -41,7 +41,7 @@ def read_train(saved: RObject) -> Train:
     results, best = _table(model, "results"), _table(model, "bestTune")
     if results is None or best is None:
         raise ReadError("the train was saved without its 'results' or its 'bestTune'")
-    model.check(len(best) == 1 and set(best) <= set(method.parameters) & set(results), "bestTune")
+    model.check(len(best) == 1 and 0 < len(set(best)) and set(best) <= set(results), "bestTune")
     model.check(method.name != "gbm" or "n.trees" in best, "bestTune")
     model_inputs = _model_inputs(model)
     design = design_of(model, intercept_column=False) if "terms" in model else None

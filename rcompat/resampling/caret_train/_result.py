@@ -282,7 +282,10 @@ class Train(Model):
 
     def _for_storage(self) -> Train:
         dots = {name: storable(value) for name, value in self.dots.items()}
-        return replace(self, control=self.control._without_functions(), dots=dots)
+        call = self.call and self.call._for_storage()
+        if call is not None and isinstance(given := call.arguments.get("trControl"), TrainControl):
+            call.arguments["trControl"] = given._without_functions()
+        return replace(self, control=self.control._without_functions(), dots=dots, call=call)
 
 
 def _columns(x: Predictors, names: tuple[str, ...]) -> Predictors:
