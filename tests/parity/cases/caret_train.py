@@ -61,8 +61,8 @@ def compared(fit):
     return resamples({"first": fit, "lda": other})
 
 
-_COMPARED = """other <- withr::with_seed(5, train(fit$trainingData[1:4], fit$trainingData[[5]], "lda",
-  trControl = fit$control))
+_COMPARED = """rows <- fit$trainingData
+other <- withr::with_seed(5, train(rows[1:4], rows[[5]], "lda", trControl = fit$control))
 both <- resamples(list(first = fit, lda = other))
 both$call <- quote(resamples.default(x = models))
 """
