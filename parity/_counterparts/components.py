@@ -12,7 +12,7 @@ import numpy as np
 
 from rcompat.base.text import zapsmall
 
-from .._compare._probes import Counterpart, Probe, fields, printed
+from .._compare._probes import Counterpart, Probe, fields, printed, when
 from .._compare._tolerances import NUMERICAL
 
 #: A gap of this share of the first standard deviation fixes a direction to about 1e-11.
@@ -52,11 +52,32 @@ def _up_to_sign(name: str, r: str, python: Any) -> Probe:
     return Probe(name, f"{_SIGNS}turned({r})", turned, NUMERICAL)
 
 
+def _used(fit: Any) -> tuple[str, ...]:
+    return tuple(name for name in ("center", "scale") if getattr(fit, name) is not False)
+
+
+def _with_constants(*used: str) -> list[Probe]:
+    """R also keeps constants that it did not use, if an earlier ``scale`` left them on the matrix.
+
+    Those are set aside. ``sdev`` shows whether R used them.
+    """
+    unused = "".join(f"fit${name} <- FALSE; " for name in ("center", "scale") if name not in used)
+    prediction = f"{{ {unused}predict(fit, newdata) }}"
+    return when(
+        lambda fit, _: _used(fit) == used,
+        *fields(" ".join(used), NUMERICAL),
+        _up_to_sign("predict", prediction, lambda fit, new: fit.predict(new)),
+    )
+
+
 _PROBES = [
-    *fields("center scale sdev", NUMERICAL),
+    *fields("sdev", NUMERICAL),
     _up_to_sign("rotation", "fit$rotation", lambda fit, _: fit.rotation),
     _up_to_sign("x", 'fit[["x"]]', lambda fit, _: fit.x),
-    _up_to_sign("predict", "predict(fit, newdata)", lambda fit, new: fit.predict(new)),
+    *_with_constants(),
+    *_with_constants("center"),
+    *_with_constants("scale"),
+    *_with_constants("center", "scale"),
     Probe(
         "importance", "summary(fit)$importance", lambda fit, _: fit.summary().importance, NUMERICAL
     ),
