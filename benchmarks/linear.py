@@ -21,19 +21,24 @@ from ._data import DATA_SETS, synthetic
 from ._fresh import cost_of, in_fresh_process
 from ._tables import milliseconds, print_header, print_row
 
+
+def _criteria(selected: Any) -> Any:
+    return selected.anova["AIC"]
+
+
 #: Each task in Python and in R. Both give numbers, which must agree.
 TASKS: dict[str, tuple[Callable[[pd.DataFrame], Any], str]] = {
     "lm, predict": (lambda d: rc.lm("y ~ .", d).predict(d), "predict(lm(y ~ ., d), d)"),
     "step, backward": (
-        lambda d: rc.step(rc.lm("y ~ .", d), trace=0).anova["AIC"],
+        lambda d: _criteria(rc.step(rc.lm("y ~ .", d), trace=0)),
         "step(lm(y ~ ., d), trace = 0)$anova$AIC",
     ),
     "step, both ways": (
-        lambda d: rc.step(rc.lm("y ~ 1", d), rc.lm("y ~ .", d).formula, trace=0).anova["AIC"],
+        lambda d: _criteria(rc.step(rc.lm("y ~ 1", d), rc.lm("y ~ .", d).formula, trace=0)),
         "step(lm(y ~ 1, d), formula(lm(y ~ ., d)), trace = 0)$anova$AIC",
     ),
     "step, with its trace": (
-        lambda d: rc.step(rc.lm("y ~ .", d)).anova["AIC"],
+        lambda d: _criteria(rc.step(rc.lm("y ~ .", d))),
         "step(lm(y ~ ., d))$anova$AIC",
     ),
 }
@@ -78,8 +83,8 @@ def _timed(
         return answers[0]
 
     with contextlib.redirect_stdout(io.StringIO()):
-        clocks = {"ours": partial(seconds_per_run, partial(run, table)), "R": in_r}
-        seconds, total = best_of(clocks, repeats), run(table).sum()
+        ours = partial(seconds_per_run, partial(run, table))
+        seconds, total = best_of({"ours": ours, "R": in_r}, repeats), run(table).sum()
     agree = abs(total - answers[1]) <= 1e-10 * abs(answers[1])
     return seconds["ours"], seconds["R"], "same" if agree else "DIFFERENT"
 

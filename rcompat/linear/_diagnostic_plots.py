@@ -126,7 +126,7 @@ class _Panels:
     def _check(self, options: Options, fit: LinearModel) -> None:
         used, passes = self.found.used, options.iter_smooth
         names = fit._rows.index if options.labels_id is None else options.labels_id
-        if isinstance(names, str) or not np.iterable(names) or len(names) != len(used):
+        if isinstance(names, str) or not hasattr(names, "__len__") or len(names) != len(used):
             raise ArgumentError(f"'labels_id' must have a label for each of the {len(used)} rows")
         self._names = np.fromiter(names, object, len(used))[used]
         self._count = whole_number(options.id_n or 0, "id_n", maximum=int(used.sum()))
@@ -136,7 +136,9 @@ class _Panels:
         usual = 0 if self._is_glm else 3
         self._passes = whole_number(usual if passes is None else passes, "iter_smooth", maximum=100)
         levels = () if options.cook_levels is None else options.cook_levels
-        self._levels = numeric_vector(levels, "cook_levels", minimum=0) if np.size(levels) else []
+        self._levels = np.empty(0)
+        if np.size(levels):
+            self._levels = numeric_vector(levels, "cook_levels", minimum=0)
 
     def fitted(self, ax: Axes) -> None:
         self._scatter(ax, self._predicted, self._residuals, np.abs(self._residuals))

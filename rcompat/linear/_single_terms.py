@@ -119,7 +119,10 @@ def with_each(fit: Model, terms: Terms, labels: Sequence[str]) -> tuple[Frame, D
         update_formula(terms.formula, f"~ . + {' + '.join(labels)}"),
         arguments.get("data"),
         drop_unused_levels=True,
-        **{name: arguments.get(name) for name in ("subset", "weights", "offset", "na_action")},
+        subset=arguments.get("subset"),
+        weights=arguments.get("weights"),
+        offset=arguments.get("offset"),
+        na_action=arguments.get("na_action"),
     )
     if not len(frame):
         raise DataError("no row is complete for all the terms of the scope")

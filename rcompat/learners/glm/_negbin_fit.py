@@ -146,7 +146,7 @@ def _alternate(
     size, solution = r_sum(counts.weights), problem.solve(*starts)
     theta = counts.estimate(solution.mu, size, control.maxit)
     likelihood = counts.log_likelihood(solution.mu, theta)
-    spread = math.sqrt(2 * max(1, np.count_nonzero(counts.weights) - solution.rank))
+    spread = math.sqrt(2 * max(1, int(np.count_nonzero(counts.weights)) - solution.rank))
     for number in range(1, control.maxit + 1):
         means, earlier = solution.mu, (theta, likelihood)
         problem = replace(problem, family=_family_at(theta, link))

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ...base._types import Floats
+from ...base._types import Floats, Ints
 from ...conversion._language import call_of
 from ...conversion._r_code import call_object
 from ...conversion._r_terms import contrasts_object, na_action_object, row_labels, xlevels_object
@@ -43,7 +43,7 @@ def read_lm(saved: RObject) -> Lm:
     source, rank = read_source(model, rows), model.integer("rank", high=width)
     check_columns(source.spec, width)
     # Aliased columns go to the end in their order, so the coefficients tell a pivot that is gone.
-    pivot = np.argsort(np.isnan(coefficients), kind="stable")
+    pivot: Ints = np.argsort(np.isnan(coefficients), kind="stable")
     if "pivot" in Dispensable(model.part("qr")):
         pivot = read_pivot(model, width)
     residuals, weights = spare.numbers("residuals", count), _weights(model, count)

@@ -238,7 +238,7 @@ def test_the_vector_kernel_gives_the_general_kernels_bits(n):
     y, eta = rng.integers(0, 2, n).astype(float), rng.normal(0, 25, n)
     general, vector = np.empty((2, 3, n))
     codes = _pointwise.LOGIT, 1.0, _pointwise.BINOMIAL
-    expected, _ = _pointwise.linearise(*codes, y, np.ones(n), eta, *general)
+    expected, _ = _pointwise.linearise(*codes, 0.0, y, np.ones(n), eta, *general)
     assert linearise_logistic(y, eta, *vector) == pytest.approx(expected, rel=1e-14)
     np.testing.assert_array_equal(vector, general)
 
