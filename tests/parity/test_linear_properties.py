@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 import rcompat as rc
 from tests.parity.cases.lm import ANOVA, INFLUENCE
 from tests.parity.strategies import formulas, frames, seeds
-from tests.parity.support import assert_agrees
+from tests.parity.support import assert_agrees, r_is_at_least
 
 pytestmark = pytest.mark.live
 fewer = settings(max_examples=max(8, settings().max_examples // 3))
@@ -43,7 +43,7 @@ def test_lm(data, seed):
 def test_inference(seed):
     table, signal = drawn_table(rng := np.random.default_rng(seed))
     table["y"] = signal + rng.normal(size=len(table))
-    options = drawn_options(rng, offset="o")
+    options = drawn_options(rng, **{"offset": "o"} if r_is_at_least("4.5") else {})
     assert_agrees(rc.lm, "y ~ a * f + b + log(w)", table, probes=[*ANOVA, *INFLUENCE], **options)
 
 

@@ -133,6 +133,9 @@ def summarised(r, **arguments):
     return printed(r, f"print(summary(fit, {r}))", lambda fit, _: summary(fit, **arguments))
 
 
+# R 4.2 counts an offset as explained variation.
+OFFSET_IN_R_SQUARED = {"needs_r": "4.5", "older_r": {"unexplained": "", "summary": "R-squared"}}
+
 FITS = {
     "plain": Case(
         lm,
@@ -174,10 +177,10 @@ FITS = {
         "mpg ~ wt + offset(qsec / 2)",
         cars,
         offset="-drat",
-        needs_r="4.3",
+        **OFFSET_IN_R_SQUARED,
         probes=[*INFERENCE, *deletions("F"), *additions("~ . + hp", "F")],
     ),
-    "offset as a vector": Case(lm, "mpg ~ wt", cars, offset=cars.drat),
+    "offset as a vector": Case(lm, "mpg ~ wt", cars, offset=cars.drat, **OFFSET_IN_R_SQUARED),
     "aliased": Case(
         lm,
         "mpg ~ wt + I(2 * wt) + factor(cyl) * factor(gear) + hp",
@@ -246,7 +249,8 @@ FITS = {
         "mpg ~ factor(cyl) * factor(gear)",
         cars,
         newdata=pd.DataFrame({"cyl": [4, 8, 8], "gear": [4, 4, 5]}),
-        needs_r="4.3",
+        needs_r="4.5",
+        older_r={".*rankdeficient.*": "nan in Python"},
         probes=[predicted('newdata, rankdeficient = "NA"', rankdeficient="NA")],
     ),
 }
