@@ -1,5 +1,6 @@
 """caret's measures of predictions."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ from rcompat.base import label
 from rcompat.robject import RObject
 
 from .._compare._finding import DEFAULT
-from .._compare._probes import PRINT, Counterpart, Probe, fields, value_probe, when
+from .._compare._probes import PRINT, Counterpart, Probe, fields, printed, value_probe, when
 from .._compare._request import per_row
 from .._compare._tolerances import BITS, NUMERICAL
 from .._r._conversion import r_call, r_list
@@ -36,12 +37,23 @@ def _is_of_predictions(fit: Any, _: Any) -> bool:
     return isinstance(fit, rcompat.ConfusionMatrix)
 
 
+def _is_of_vectors(_: Any, arguments: Any) -> bool:
+    return np.ndim(arguments.get("reference")) > 0
+
+
+# R's ``table`` takes its titles from the caller's variables.
+_RETITLED_TEXT = printed(
+    "print, without the table's titles",
+    'names(dimnames(fit$table)) <- c("", ""); print(fit)',
+    lambda fit, _: replace(fit, table=fit.table.rename_axis(index="", columns="")),
+)
 _CONFUSION = [
     *fields("positive table mode"),
     *fields("byClass", NUMERICAL),
     *fields("overall", NUMERICAL),
     *map(_overall, ("AccuracyPValue", "McnemarPValue")),
-    PRINT,
+    *when(_is_of_vectors, PRINT),
+    *when(lambda fit, arguments: not _is_of_vectors(fit, arguments), _RETITLED_TEXT),
 ]
 _ROWS = dict.fromkeys(("pred", "obs"), per_row)
 _CLASSES = {"data": _classes_or_table, "reference": per_row}

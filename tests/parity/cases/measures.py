@@ -1,7 +1,7 @@
 import numpy as np
 import pandas as pd
 
-from parity._compare._probes import printed
+from parity._compare._probes import PRINT, printed
 from rcompat import (
     MAE,
     R2,
@@ -61,9 +61,9 @@ CASES = {
     "fewer levels": Case(confusionMatrix, factor(always_no), wide),
     "more levels": Case(confusionMatrix, wide, factor(always_no), fails=True),
     "numbers": Case(confusionMatrix, length, width, fails=True),
-    "table": Case(confusionMatrix, counts),
+    "table": Case(confusionMatrix, counts, probes=[PRINT]),
     "table and class": Case(confusionMatrix, pd.crosstab(long, wide), "yes"),
-    "matrix": Case(confusionMatrix, np.array([[30, 4], [4, 11]])),
+    "matrix": Case(confusionMatrix, np.array([[30, 4], [4, 11]]), probes=[PRINT]),
     "table of shares": Case(confusionMatrix, counts / 7),
     "accuracy": Case(postResample, guessed.where(gaps), species),
     "accuracy of one class": Case(postResample, always_no, always_no),
