@@ -149,8 +149,8 @@ def _install_audit_hook() -> None:
 
 @functools.cache
 def _library_folders() -> tuple[str, ...]:
-    packages = (Path(rcompat.__file__).parent, Path(__file__).parents[1])
-    python = (Path(os.__file__).parent, *site.getsitepackages(), site.getusersitepackages())
+    packages = (os.path.dirname(rcompat.__file__), str(Path(__file__).parents[1]))
+    python = (os.path.dirname(os.__file__), *site.getsitepackages(), site.getusersitepackages())
     return tuple(os.path.join(folder, "") for folder in (*packages, *python))
 
 
