@@ -104,7 +104,7 @@ class _Panels:
     """Each public method draws one plot, of the rows that have weight."""
 
     def __init__(self, fit: LinearModel, options: Options, style: Style) -> None:
-        self.found = found = fit._influence
+        self.found = found = fit._scaled_influence
         self._style, self._is_glm = style, fit._is_generalised
         offset = np.zeros(len(found.used)) if fit._offset is None else fit._offset
         self._predicted = linear_predictor(fit._columns, fit._estimates, offset)[found.used]

@@ -138,7 +138,7 @@ class LinearModel(LinearFields, Selectable):
 
     def cooks_distance(self) -> pd.Series:
         """How far the coefficients move without each row; NaN where the leverage is 1."""
-        return self._by_weighted_row(self._influence.cooks_distances())
+        return self._by_weighted_row(self._scaled_influence.cooks_distances())
 
     def plot(
         self,
@@ -200,6 +200,11 @@ class LinearModel(LinearFields, Selectable):
     @cached_property
     def _influence(self) -> Influence:
         return self._measure_influence()
+
+    @property
+    def _scaled_influence(self) -> Influence:
+        """With the dispersion, for a family that warns whenever that is estimated."""
+        return self._influence
 
     def _influence_of(
         self, prior: Floats, residuals: Floats, pearson: Floats, dispersion: float

@@ -293,7 +293,7 @@ class Glm(GlmFields):
         Series
             NaN for a row whose leverage is 1.
         """
-        kind, found = match_option(type, ("deviance", "pearson"), "type"), self._influence
+        kind, found = match_option(type, ("deviance", "pearson"), "type"), self._scaled_influence
         residuals = found.residuals if kind == "deviance" else found.pearson
         return self._by_weighted_row(found.standardised(residuals))
 
@@ -306,11 +306,15 @@ class Glm(GlmFields):
         is_scaled = math.isnan(self.family.dispersion)
         return self._by_weighted_row(values / found.sigma if is_scaled else values)
 
-    def _measure_influence(self) -> Influence:
+    @property
+    def _scaled_influence(self) -> Influence:
         from ._summary import dispersion_of
 
+        return self._influence._replace(dispersion=dispersion_of(self))
+
+    def _measure_influence(self) -> Influence:
         residuals = self._residual_values("deviance"), self._residual_values("pearson")
-        return self._influence_of(self._prior, *residuals, dispersion_of(self))
+        return self._influence_of(self._prior, *residuals, math.nan)
 
     def nobs(self) -> int:
         """The number of observations whose weight is not 0."""
