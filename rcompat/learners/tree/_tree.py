@@ -34,7 +34,7 @@ class Tree:
 
     def route(self, x: Floats, usesurrogate: int) -> Ints:
         """The node that each row reaches in R's ``predict``. ``x`` has a row for each predictor."""
-        reached = np.empty(x.shape[1], np.int64)
+        x, reached = np.ascontiguousarray(x), np.empty(x.shape[1], np.int64)
         in_parts(
             lambda part: route(self.arrays, x, usesurrogate, part.start, reached[part]),
             len(reached),

@@ -1,17 +1,26 @@
 """Sending rows down a grown tree: for predictions, and for the errors of held-out rows."""
 
 import math
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from ....base._types import Floats, Ints
+from ....base._types import Floats, Ints, as_int
 from ....jit import libm
 from ....jit._compile import inlined, inner, kernel
 from ....jit._interrupt import check_interrupt
 from ._layout import ANOVA, LEFT, POISSON, RIGHT, ROW, UNDIRECTED, Records, Target
 
 _BLOCK = 1024
+_NODES_PER_ROW = 8
+
+
+class _Forks(NamedTuple):
+    """The primary splits, close together, and such that a turn is looked up rather than taken."""
+
+    columns: Ints  # where the variable's cells start; -1 for a leaf
+    cuts: Floats  # NaN for a factor, whose left side counts as low
+    children: Ints  # for each node, the high one and then the low one
 
 
 @inlined
@@ -20,7 +29,7 @@ def side_of(split: Any, directions: Ints, value: float) -> int:
         return UNDIRECTED
     if split.ncat > 1:
         return directions[split.first_level + int(value) - 1]
-    return split.ncat * (2 * (value < split.cut) - 1)
+    return split.ncat if value < split.cut else -split.ncat
 
 
 @inner
@@ -76,30 +85,68 @@ def route(
     """Fill in the nodes that the rows from ``first`` on reach. ``x`` has a row for each predictor.
 
     The rows of a block all take one step at a time, so that the processor need not guess their
-    turns. One that a primary split cannot direct finishes its way alone.
+    turns. One that a primary split cannot direct then finishes its way alone.
     """
-    nodes, splits, directions = tree
-    moving = np.empty(_BLOCK, np.int64)
+    size = len(tree[0]) * (_NODES_PER_ROW * len(reached) >= len(tree[0]))  # 0 if that cannot pay
+    forks = _Forks(np.empty(size, np.int64), np.empty(size), np.empty(2 * size, np.int64))
+    _fill_forks(tree, x.shape[1], forks)
+    moving, cells = np.empty(_BLOCK, np.int64), x.reshape(-1)
     for start in range(0, len(reached), _BLOCK):
         check_interrupt()
-        count = min(_BLOCK, len(reached) - start)
-        for place in range(count):
-            moving[place], reached[start + place] = start + place, 0
-        count *= nodes[0].right != 0
+        block = reached[start : start + _BLOCK]
+        for item in range(len(block)):
+            moving[item], block[item] = item, 0
+        count = len(block) * (size > 1)
         while count:
-            still_moving = 0
-            for place in range(count):
-                item = moving[place] & ROW
-                index, row = reached[item] & ROW, (first + item) & ROW
-                split = splits[nodes[index].first_split & ROW]
-                side = side_of(split, directions, x[split.variable & ROW, row])
-                if side == UNDIRECTED:
-                    reached[item] = _descend(tree, x, row, index, usesurrogate, np.False_, 0.0)
-                    continue
-                child = (index + 1 + (nodes[index].right - index - 1) * (side != LEFT)) & ROW
-                reached[item], moving[still_moving & ROW] = child, item
-                still_moving += nodes[child].right != 0
-            count = still_moving
+            count = _step(tree, forks, cells[first + start :], moving[:count], block)
+        _finish(tree, x, first + start, usesurrogate, block)
+
+
+@inner
+def _fill_forks(tree: tuple[Records, Records, Ints], rows: int, forks: _Forks) -> None:
+    nodes, splits, _ = tree
+    for index in range(len(forks.cuts)):
+        forks.columns[index], right = -1, nodes[index].right
+        if right:
+            split = splits[nodes[index].first_split]
+            forks.columns[index] = split.variable * rows
+            forks.cuts[index] = np.nan if split.ncat > 1 else split.cut
+            low, high = (right, index + 1) if split.ncat == RIGHT else (index + 1, right)
+            forks.children[2 * index], forks.children[2 * index + 1] = high, low
+
+
+@inner
+def _step(
+    tree: tuple[Records, Records, Ints], forks: _Forks, cells: Floats, moving: Ints, reached: Ints
+) -> int:
+    """Move rows down by their primary splits. Returns how many can go on, and lists those."""
+    nodes, splits, directions = tree
+    count = 0
+    for place in range(len(moving)):
+        item = moving[place] & ROW
+        index = reached[item] & ROW
+        value, cut = cells[np.uint64(forks.columns[index] + item)], forks.cuts[index]
+        if math.isnan(value) or math.isnan(cut):
+            side = side_of(splits[nodes[index].first_split], directions, value)
+            if side == UNDIRECTED:
+                continue
+            is_low = as_int(side == LEFT) ^ as_int(splits[nodes[index].first_split].ncat == RIGHT)
+        else:
+            is_low = as_int(value < cut)
+        child = forks.children[2 * index + is_low] & ROW
+        reached[item], moving[count & ROW] = child, item
+        count += forks.columns[child] >= 0
+    return count
+
+
+@inner
+def _finish(
+    tree: tuple[Records, Records, Ints], x: Floats, first: int, usesurrogate: int, reached: Ints
+) -> None:
+    for item in range(len(reached)):
+        index = reached[item] & ROW
+        if tree[0][index].right:
+            reached[item] = _descend(tree, x, first + item, index, usesurrogate, np.False_, 0.0)
 
 
 @kernel
