@@ -122,6 +122,15 @@ def test_ignored_weights_warn():
         trained(x, y, "lda", weights=np.arange(150.0))
 
 
+def test_a_stalled_probability_model_warns(monkeypatch):
+    control = rc.trainControl("cv", 2, classProbs=True)
+    with warnings.catch_warnings(action="error"):
+        trained(x, y, "svmLinear", trControl=control)
+    monkeypatch.setattr("rcompat.learners.svm._calibration._FRACTIONS", ())
+    with pytest.warns(rc.RCompatWarning, match="line search fails"):
+        trained(x, y, "svmLinear", trControl=control)
+
+
 def test_a_pickle_keeps_all_but_the_users_functions():
     control = rc.trainControl("cv", 3, summaryFunction=lambda data, *_: {"Accuracy": len(data)})
     fit = trained("Species ~ .", iris, "rf", "pca", trControl=control, ntree=5)
