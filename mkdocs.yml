@@ -24,5 +24,29 @@ plugins:
             filters: ["!^_"]
 nav:
   - index.md
-  - moving-from-r.md
-  - api.md
+  - Porting: [moving-from-r.md, verify.md, clinical.md, api.md, differences.md]
+  - Data: [reading-files.md, formulas.md, random.md, preprocessing.md, datasets.md]
+  - Learners:
+      - learners/nnet.md
+      - learners/multinom.md
+      - learners/lvq.md
+      - learners/knn.md
+      - learners/som.md
+      - learners/svm.md
+      - learners/ksvm.md
+      - learners/naiveBayes.md
+      - learners/rpart.md
+      - learners/bagging.md
+      - learners/randomForest.md
+      - learners/gbm.md
+      - learners/adaboost.md
+      - learners/lda.md
+      - learners/qda.md
+      - learners/lm.md
+      - learners/glm.md
+      - learners/prcomp.md
+  - Around the fit:
+      [selection.md, resampling.md, caret.md, measures.md, saved-models.md, scikit-learn.md]
+  - Comparing calls: [proof.md, runs.md, benchmark.md]
+  - Running: [platforms.md, threads.md, performance.md]
+  - Project: [architecture.md, development.md]
