@@ -41,7 +41,10 @@ def report_forests(learners: Sequence[str], rows: int, repeats: int) -> None:
 def _clocks(name: str, split: Split, trees: int, r_side: RSide) -> dict[str, Callable[[], float]]:
     r_side.hold(split)
     data = Inputs.of(split)
-    runs = {"rcompat": partial(WORKLOADS[name].run, data, trees), **python_peers(name, data, trees)}
+    runs: dict[str, Callable[[], object]] = {
+        "rcompat": partial(WORKLOADS[name].run, data, trees),
+        **python_peers(name, data, trees),
+    }
     clocks: dict[str, Callable[[], float]] = {
         side: partial(seconds_per_run, run) for side, run in runs.items()
     }

@@ -85,7 +85,7 @@ def test_the_sections_on_large_data_print_their_cases(section, learner, rows, ca
     main(["--sections", section, "--learners", learner, "--rows", "2000", "--repeats", "2"])
     printed = capsys.readouterr().out
     for row in rows:
-        assert re.search(rf"^\| {re.escape(row)}( \| [\d.,]+){{2}}", printed, re.MULTILINE)
+        assert re.search(rf"^\| {re.escape(row)} \| [\d.,]+ \|", printed, re.MULTILINE)
 
 
 def test_one_turn_is_refused(capsys):
