@@ -68,7 +68,8 @@ def _timed(method: str, split: Split, session: RSession, repeats: int) -> tuple[
         seconds, *measures["caret"] = answer["values"]
         return float(seconds)
 
-    ours(2, 1), caret(2, 1)  # a short first turn warms both sides
+    ours(2, 1)  # a short first turn warms both sides
+    caret(2, 1)
     seconds = best_of({"ours": partial(seconds_per_run, ours), "caret": caret}, repeats - 1)
     pairs = zip(measures["ours"], measures["caret"], strict=True)
     agree = all(abs(own - reference) <= 1e-10 * abs(reference) for own, reference in pairs)

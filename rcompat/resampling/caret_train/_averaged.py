@@ -101,7 +101,7 @@ def fit_averaged(
             print("\n" * ("trace" in arguments) + f"Fitting Repeat {number} \n")
         set_seed(seed)
         rows = sample_positions(len(frame), replace=True) if bag else slice(None)
-        outputs = Matrix(targets[rows], levels and levels.labels)
+        outputs = Matrix(targets[rows], levels.labels if levels else None)
         inputs = Matrix(design.values[rows])
         networks.append(public("nnet")(inputs, outputs, frame.weights, **arguments))
     return AvNNet(networks, repeats, bag, seeds, design.spec, levels)

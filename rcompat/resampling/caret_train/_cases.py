@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -21,7 +21,7 @@ OUTCOME = ".outcome"
 _SAMPLERS = {"up": up_sampled_rows, "down": down_sampled_rows}
 
 #: Predictors that are all numbers are a Matrix, whose rows cost far less to take.
-Predictors = Matrix | pd.DataFrame
+Predictors: TypeAlias = Matrix | pd.DataFrame
 
 
 @dataclass(frozen=True, eq=False)

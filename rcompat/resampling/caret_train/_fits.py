@@ -73,7 +73,8 @@ class Plan:
     is_verbose: bool
 
     def run(self, part: Part, is_given_up: Callable[[], bool] = bool) -> list[Outcome]:
-        resample, outcomes, shared = part.resample, [], None
+        resample, outcomes = part.resample, []
+        shared: _Ready | None = None
         training = self.cases.take(resample.training)
         for place in part.fits:
             if is_given_up():

@@ -69,7 +69,8 @@ def joined(parts: list[HeldOut]) -> HeldOut:
             return Factor(np.concatenate([piece.codes for piece in pieces]), pieces[0].levels)
         return None if pieces[0] is None else np.concatenate(pieces)
 
-    return HeldOut(*map(join, ("pred", "obs", "rows", "weights", "probabilities")), parts[0].shown)
+    names = ("pred", "obs", "rows", "weights", "probabilities")
+    return HeldOut(**{name: join(name) for name in names}, shown=parts[0].shown)
 
 
 @dataclass(frozen=True)

@@ -133,9 +133,11 @@ def train(
     model = recipe.fit(final, best, replace(request, is_final=True, kept=True))
     ended = time.perf_counter()
 
+    if not control.returnData:
+        kept["trainingData"] = None
     fit = Train(
         **vars(found),
-        **kept | ({} if control.returnData else {"trainingData": None}),
+        **kept,
         method=method,
         finalModel=model,
         preProcess=transformation,

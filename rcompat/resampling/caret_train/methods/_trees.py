@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 from ....base import _maths
-from ....base._columns import Column, Factor, Levels, as_column
+from ....base._columns import Column, Factor, Levels, as_column, as_factor
 from ....base._distributions import runif
 from ....base._errors import ArgumentError, FitError
 from ....base._sample import sample_positions
@@ -68,7 +68,7 @@ class Forest(Method):
     def out_of_bag(self, model: Any) -> dict[str, float]:
         if model.type == "regression":
             return {"RMSE": math.sqrt(max(model.mse[-1], 0)), "Rsquared": model.rsq[-1]}
-        agreement = class_summary(as_column(model.predicted, "y"), as_column(model.y, "y"))
+        agreement = class_summary(as_factor(model.predicted, "y"), as_factor(model.y, "y"))
         return {"Accuracy": 1 - model.err_rate.iat[-1, 0], "Kappa": agreement["Kappa"]}
 
 
@@ -187,7 +187,7 @@ class BaggedTrees(Method):
         for member in model.mtrees:
             rows = np.setdiff1d(np.arange(len(y)), member.bindx - 1)
             if isinstance(y, Factor):
-                labels = as_column(member.btree.predict(model.X.take(rows), type="class"), "y")
+                labels = as_factor(member.btree.predict(model.X.take(rows), type="class"), "y")
                 each.append(class_summary(labels.recode(y.levels), y[rows]))
             else:
                 numbers = member.btree.predict(model.X.take(rows)).to_numpy()
