@@ -15,6 +15,7 @@ from rcompat.base import using_settings
 from ._caret import report_caret
 from ._data import DATA_SETS
 from ._forests import report_forests
+from ._installed import report_installed
 from ._prediction import report_prediction
 from ._roc import report_roc
 from ._scale import report_scale
@@ -23,7 +24,7 @@ from ._startup import report_startup
 from ._threads import report_threads
 from ._workloads import WORKLOADS
 
-_SECTIONS = ("speed", "startup", "scale", "prediction", "forests", "threads", "caret", "roc")
+_SECTIONS = "speed startup installed scale prediction forests threads caret roc".split()
 _THREAD_VARIABLES = ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "RCOMPAT_THREADS")
 
 
@@ -39,6 +40,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
             report_speed(options.learners, options.data, options.repeats)
         if "startup" in options.sections:
             report_startup(options.learners, options.repeats)
+        if "installed" in options.sections:
+            report_installed(options.repeats)
         if "scale" in options.sections:
             report_scale(options.learners, options.rows or 100_000)
         if "prediction" in options.sections:

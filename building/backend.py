@@ -32,7 +32,7 @@ __all__ = [
 ]
 
 _SWITCH = "RCOMPAT_BUILD_KERNELS"
-_NOT_NEEDED_TO_FIT = ("jinja2", "matplotlib", "openpyxl", "rich", "scikit-learn", "typer")
+_NOT_NEEDED_TO_FIT = ("openpyxl", "scikit-learn")
 
 
 def _is_wanted() -> bool:

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pandas as pd
 
+import parity
 import rcompat as rc
 from rcompat import declarations
 from rcompat.declarations import BINARY, MULTICLASS, REGRESSION
@@ -63,6 +64,20 @@ def _load_forest() -> None:
         rc.readRDS(Path(folder, "forest.rds"))
 
 
+def _tune_and_measure() -> None:
+    births = _births()
+    fit = rc.step(rc.glm("low ~ ns(age, 2) + lwt", "binomial", births))
+    print(rc.summary(fit), rc.confint(fit), rc.summary(rc.lm("bwt ~ age", births)))
+    rc.ci_auc(rc.roc(births["low"], rc.fitted(fit)))
+    tuned = rc.train("low ~ age + lwt", births, "rpart", trControl=rc.trainControl("cv", 2))
+    print(rc.confusionMatrix(rc.predict(tuned, births), births["low"]))
+
+
+def _run_benchmark() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        parity.benchmark(["Heart"], repeats=1, folds=2, jobs=1, engine="python", out=folder)
+
+
 def _fits(names: list[str]) -> dict[str, Callable[[], None]]:
     return {name: functools.partial(_fit_and_predict, name) for name in names}
 
@@ -70,6 +85,8 @@ def _fits(names: list[str]) -> dict[str, Callable[[], None]]:
 EXERCISES = {
     **_fits(list(_FIRST)),
     "the preparation of data": _prepare_data,
+    "the benchmark": _run_benchmark,
+    "tuning and measures": _tune_and_measure,
     "a saved forest": _load_forest,
     **_fits([x.name for x in declarations.learners() if x.name not in _FIRST]),
 }
