@@ -14,7 +14,7 @@ import numpy as np
 from ..jit import libm
 from ..jit._bits import leading_zeros
 from ..jit._compile import inlined, inner
-from ._types import State
+from ._types import State, as_int
 
 KIND, POSITION, FIRST_WORD = 0, 1, 2
 WORDS = 624
@@ -79,7 +79,9 @@ def unif_rand(state: State) -> float:
     position = np.int64(state[POSITION])
     if position >= WORDS:
         if uses_lecuyer(state):
-            return _lecuyer_uniform(state)
+            uniform = _lecuyer_uniform(state)
+            state[POSITION] = WORDS  # it is so already, but this spares the twister's loops a load
+            return uniform
         _regenerate(state)
         position = np.int64(0)
     state[POSITION] = position + 1
@@ -106,7 +108,7 @@ def _skip_past_the_block(state: State, position: int) -> int:
 @inlined
 def skip_draws(state: State, count: int) -> None:
     """Move past uniforms whose values do not matter."""
-    position = np.int64(state[POSITION]) + count
+    position = as_int(state[POSITION]) + count
     if position > WORDS:  # not >=: R regenerates only when the next draw needs it
         position = _skip_past_the_block(state, position)
     state[POSITION] = position
