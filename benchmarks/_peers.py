@@ -6,7 +6,15 @@ from typing import Any
 
 import numpy as np
 import statsmodels.api as sm
-from sklearn import discriminant_analysis, ensemble, linear_model, neighbors, neural_network, svm
+from sklearn import (
+    discriminant_analysis,
+    ensemble,
+    linear_model,
+    naive_bayes,
+    neighbors,
+    neural_network,
+    svm,
+)
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 from ._workloads import Inputs
@@ -62,6 +70,7 @@ _ESTIMATORS: dict[str, Callable[[int, int], Any]] = {
         trees, max_features=1 / 3, min_samples_split=6
     ),
     "lda": lambda *_: discriminant_analysis.LinearDiscriminantAnalysis(),
+    "naiveBayes": lambda *_: naive_bayes.GaussianNB(),
     "glm": _glm,
     "rpart-unpruned": _tree,
     "knn": lambda *_: neighbors.KNeighborsClassifier(5),

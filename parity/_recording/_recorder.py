@@ -62,7 +62,7 @@ def _declared() -> dict[str, Any]:
             steps[str(declared.package)][declared.r_name] = _step(declared)
             subjects[declared.name] = declared.function, {declared.package}
     for result in declarations.classes():
-        packages = {declared.package for declared in mirrors if result in declared.family.results}
+        packages = {str(it.package) for it in mirrors if result in it.family.results}
         subjects[result.name] = result, packages
     lists: list[dict[str, Any]] = []
     listed = {}

@@ -182,6 +182,6 @@ def _settings(items: dict[str, Any]) -> Any:
 
 @functools.cache
 def _makers_of_settings() -> dict[Callable[..., Any], set[str]]:
-    names = (x for x in rcompat.__all__ if "control" in x.lower() or x.endswith("grid"))
+    names = (x for x in dir(rcompat) if "control" in x.lower() or x.endswith("grid"))
     makers = filter(None, map(declarations.function_of, names))
     return {it.function: set(inspect.signature(it.function).parameters) for it in makers}

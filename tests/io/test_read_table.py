@@ -71,7 +71,7 @@ def assert_read_as_in_r(cases, folder):
         arguments = "".join(f", {k.replace('_', '.')} = {in_r(v)}" for k, v in options.items())
         calls.append(f"{function.replace('_', '.')}({in_r(str(path))}{arguments})")
         ours.append(described(getattr(rc, function)(path, **options)))
-    theirs = r_eval("use_collation <- harness$use_collation('ICU')\n" + DESCRIBE, calls=calls)
+    theirs = r_eval(DESCRIBE, calls=calls)
     for case, python, r in zip(cases, ours, theirs["values"], strict=True):
         assert python.split("|") == r.split("|"), case
 

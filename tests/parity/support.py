@@ -10,6 +10,7 @@ from pathlib import Path
 from parity._compare._run import live_r, run_comparison
 from parity._r._conversion import to_r
 from parity._r._session import r_session
+from rcompat.base import collation
 from tests.parity.arrivals import rearranged
 from tests.parity.draws import is_drawing, note_refusal
 from tests.parity.recordings import recorded_r as recorded_r
@@ -112,6 +113,7 @@ def r_eval(code, packages=(), **variables):
     """The value of R code, as `describe` in values.R gives it: "values", "names" and so on."""
     require_r_packages(*packages)
     nodes = {name: to_r(value) for name, value in variables.items()}
+    code = f"harness$use_collation('{collation()}')\n{code}"  # the worker outlives each test
     return r_session().call("evaluate", R_SECONDS, text=code, packages=packages, variables=nodes)
 
 

@@ -147,9 +147,9 @@ def _with_column(table: Table, name: str, column: Column) -> Table:
 
 def _mean_effect(fit: RandomForest, table: Table, focus: int, weights: Floats) -> float:
     if fit.classes is None:
-        effects = fit.predict(table).to_numpy()
+        effects = np.asarray(fit.predict(table))
     else:
-        shares = fit.predict(table, type="prob").to_numpy()
+        shares = np.asarray(fit.predict(table, type="prob"))
         logs = _maths.log(np.where(shares == 0, np.finfo(float).eps, shares))
         effects = logs[:, focus] - column_means(logs.T)
     known = ~np.isnan(effects)

@@ -78,7 +78,7 @@ def plot_by_class(
     artists = []
     for code, colour in enumerate(colours(palette, count)):
         rows = np.flatnonzero(classes.codes == code)
-        looks = [style.pick("pch", row, {"marker": "."}) for row in rows]
+        looks = [style.pick("pch", int(row), {"marker": "."}) for row in rows]
         kinds = [look for at, look in enumerate(looks) if at == looks.index(look)]
         colour = style.pick("col", code, colour)
         for look in kinds or [{"marker": "."}]:

@@ -316,7 +316,7 @@ class GBMModel(Model):
             plot_influence(table["rel_inf"].head(bars), style, ax)
         return table
 
-    def plot(
+    def plot(  # type: ignore[misc]  # R's `type` here is the scale, not the graphical one
         self,
         i_var: int | str | Sequence[int] | Sequence[str] = 1,
         n_trees: int | None = None,

@@ -92,7 +92,9 @@ def _shade(ax: Axes, curve: Roc, options: dict[str, Any]) -> None:
     """The area, over the largest that it could be."""
     assert curve._area is not None
     upper, lower = curve._area.limits or (curve._full, 0.0)
-    edge = coords(curve, "all")[["specificity", "sensitivity"]].to_numpy()
+    points = coords(curve, "all")
+    assert points is not None
+    edge = points[["specificity", "sensitivity"]].to_numpy()
     best = np.array([[lower, curve._full], [upper, curve._full]])
     base = np.array([[upper, 0.0], [lower, 0.0]])
     if curve._area.focus == "sensitivity":
