@@ -47,7 +47,7 @@ class NaiveBayes(Model):
     """R's class ``naiveBayes``."""
 
     _levels: Levels
-    _counts: Ints
+    _counts: Ints | Floats
     _conditionals: tuple[Conditional, ...]
     _title: str  # what heads the classes in print
 

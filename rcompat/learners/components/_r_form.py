@@ -47,10 +47,9 @@ def write_prcomp(fit: Prcomp) -> RObject:
     scores = None
     if fit.x is not None:
         is_numbered = is_default(fit._rows.source)
+        rows = None if is_numbered else index_labels(fit.x.index)
         if is_numbered and by_formula:  # R's model frame names its rows, from 1
             rows = index_labels(fit.x.index + 1)
-        else:
-            rows = None if is_numbered else index_labels(fit.x.index)
         scores = labelled(fit.x.to_numpy(), rows, fit._components)
     fields = {
         "sdev": fit.sdev,

@@ -91,7 +91,7 @@ def boot_ci(
     usable = np.isfinite(replicates) & (variances is None or np.isfinite(variances))
     centre, moved = float(forth(estimate)), forth(replicates[usable])
     tails = (1 + np.array([-levels, levels])) / 2
-    found: dict[str, Floats] = {}
+    found: dict[str, Any] = {}
 
     def add(name: str, ends: Floats, ranks: Sequence[Floats] = ()) -> None:
         found[name] = np.column_stack([levels, *ranks, *back(ends)])
@@ -100,7 +100,7 @@ def boot_ci(
         if "norm" in types:
             variance = r_var(forth(finite))
             if given_variance is not None:
-                variance = number(given_variance, "var_t0") * slope(estimate) ** 2
+                variance = number(given_variance, "var_t0") * float(slope(estimate)) ** 2
             unbiased = centre - (r_mean(forth(finite)) - centre)
             add("normal", unbiased + np.sqrt(variance) * ndtri(tails[1]) * np.array([[-1], [1]]))
         if "basic" in types:
@@ -108,7 +108,7 @@ def boot_ci(
             add("basic", 2 * centre - ends, ranks)
         if "stud" in types and (len(places) == 1 or variances is None or var_t0 is None):
             warn("bootstrap variances needed for studentized intervals")
-        elif "stud" in types and variances is not None:
+        elif "stud" in types and variances is not None and var_t0 is not None:
             if (variances < 0).any() or var_t0 < 0:
                 warn("NaNs produced")
             errors = np.sqrt(variances[usable] * slope(replicates[usable]) ** 2)
