@@ -48,11 +48,44 @@ def benchmark(
 ) -> Benchmark:
     """Cross-validate learners in Python and in R on the same folds, and compare every label.
 
-    ``datasets`` is a list of the talk's data sets (by default all), a frame, or a dict of frames;
-    a frame goes with ``formula``, or is paired with its own as ``(frame, formula)``. ``folds`` is a
-    number, or each row's fold: a vector, one vector for each repeat, or a dict of these by data
-    set. ``grids`` replaces learners' grids, as in ``{"svm": {"cost": [1, 10]}}``; an empty grid
-    means no tuning. The other arguments are the command line's options.
+    Parameters
+    ----------
+    datasets
+        A list of the benchmark's data sets (by default all), a frame, or a dict of frames. A frame
+        goes with ``formula``, or is paired with its own as ``(frame, formula)``.
+    learners
+        Their names; by default the benchmark's eight.
+    formula
+        The model for each frame that has none of its own.
+    repeats
+        How often the cross-validation is repeated.
+    folds
+        A number, or each row's fold: a vector, one vector for each repeat, or a dict of these by
+        data set.
+    seed
+        R's seed for the folds and for the tasks' own seeds.
+    grids
+        Replaces learners' grids, as in ``{"svm": {"cost": [1, 10]}}``. An empty grid means no
+        tuning.
+    engine
+        "both", "python" or "r".
+    jobs
+        The number of worker processes; by default one for each core.
+    out
+        A folder in which to store the run, or from which to resume it.
+    timeout
+        The seconds that R may take for one task.
+    scheduler
+        The address of a Dask scheduler to run on.
+    pima
+        A file with the Pima data, which is not bundled.
+    progress
+        Whether to show progress.
+
+    Returns
+    -------
+    Benchmark
+        The verdict, and the tables of tasks, predictions and mismatches.
     """
     plan = make_plan(
         datasets,

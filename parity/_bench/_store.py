@@ -102,7 +102,18 @@ def run_folder(path: Path, manifest: dict[str, Any]) -> Iterator[RunFolder]:
 
 
 def read_run(folder: str | os.PathLike[str]) -> Benchmark:
-    """Open the finished run that ``--out`` or ``out=`` stored. It needs no R."""
+    """Open the finished run that ``--out`` or ``out=`` stored. It needs no R.
+
+    Parameters
+    ----------
+    folder
+        The run's folder.
+
+    Returns
+    -------
+    Benchmark
+        Its tables, with a verdict that is worked out afresh from them.
+    """
     path = Path(folder)
     if not (path / MANIFEST).is_file():
         raise InputError(f"{path} holds no run: it has no {MANIFEST}")

@@ -17,20 +17,45 @@ _FOLDER = files(__package__) / "data"
 
 
 def names() -> list[str]:
-    """The names that `load` accepts."""
+    """The names that `load` accepts.
+
+    Returns
+    -------
+    list of str
+        R's names of the bundled data sets.
+    """
     return list(CREDITS)
 
 
 def credit(name: str) -> str:
-    """Who collected a data set, and where this copy comes from."""
+    """Who collected a data set, and where this copy comes from.
+
+    Parameters
+    ----------
+    name
+        One of `names`.
+
+    Returns
+    -------
+    str
+        The credit, as text.
+    """
     return CREDITS[_checked(name)]
 
 
 def load(name: str) -> pd.DataFrame:
     """R's ``data(name)``, as a new DataFrame.
 
-    Factors are Categoricals. An integer column with NA holds doubles. The index is pandas' default
-    unless R's frame has row names of its own.
+    Parameters
+    ----------
+    name
+        One of `names`.
+
+    Returns
+    -------
+    DataFrame
+        Factors are Categoricals. An integer column with NA holds doubles. The index is pandas'
+        default unless R's frame has row names of its own.
     """
     if _checked(name) == "Heart":
         return _load_heart()
