@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 import rcompat as rc
+from tests.parity.support import r_eval
 
 iris = rc.datasets.load("iris")
 flowers, species = iris.iloc[:, :4], iris["Species"]
@@ -67,3 +68,24 @@ def test_text_in_ranges_stays_text():
     )
     assert list(tuned.performances["method"]) == ["moment", "mle"]
     assert str(tuned.best_model.call).startswith("qda(")
+
+
+def test_a_text_response_is_its_factor():
+    table = iris[50:].astype({"Species": object})
+    for fit in (
+        lambda formula: rc.glm(formula, "binomial", table).coef(),
+        lambda formula: rc.nnet(formula, table, size=1, trace=False).wts,
+    ):
+        with rc.seeded(1):
+            of_text = fit("Species ~ Sepal.Width")
+        with rc.seeded(1):
+            assert np.array_equal(of_text, fit("factor(Species) ~ Sepal.Width"))
+
+
+@pytest.mark.r_packages("caret")
+def test_components_of_few_rows_are_rs_up_to_sign():
+    wide = pd.DataFrame(rc.rnorm(7 * 12).reshape(7, 12)).add_prefix("x")
+    of_r = r_eval("c(preProcess(x, 'pca', pcaComp = 4)$rotation)", ["caret"], x=wide)["values"]
+    ours = rc.preProcess(wide, "pca", pcaComp=4).rotation.to_numpy()
+    expected = np.reshape(of_r, (12, 4), order="F")
+    np.testing.assert_allclose(ours * np.sign(ours[0] * expected[0]), expected, atol=1e-10)

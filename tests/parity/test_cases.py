@@ -1,5 +1,7 @@
 """Every table in `cases`, against R's recorded answers and against live R."""
 
+import re
+
 import pytest
 
 from tests.parity.recordings import recorded_r
@@ -15,7 +17,9 @@ def pytest_generate_tests(metafunc):
 def test_as_recorded(family, name):
     comparison = cases_of(family)[name].check(recorded_r(family, name))
     # A package's own use of deprecated R, as in e1071's `cross`, says nothing about the call.
-    unmatched = [text for text in comparison._unmatched_warnings if "is deprecated" not in text]
+    # Nor does foreach's notice, once in a session, that it has no workers.
+    idle = re.compile("is deprecated|no parallel backend registered")
+    unmatched = [text for text in comparison._unmatched_warnings if not idle.search(text)]
     assert unmatched == [], "R warns, and rcompat does not"
 
 

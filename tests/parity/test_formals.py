@@ -96,4 +96,4 @@ def test_signature_is_rs(function, counterpart):
         assert any(f"`{function.__name__}`" in row and f"`{name}`" in row for row in rows)
     if not r_is_at_least(REFERENCE_R):
         exceptions |= set(older_formals().get(function.__name__, ()))
-    assert mismatches(function, counterpart) == exceptions
+    assert mismatches(function, counterpart) == exceptions - {"ax"}

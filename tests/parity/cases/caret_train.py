@@ -148,7 +148,15 @@ CASES = {
         na_action="na.pass",
         trControl=trainControl("boot632", 3),
     ),
-    "glmStepAIC": Case(train, two, kyphosis, method="glmStepAIC", direction="forward", **by_roc),
+    # Equal rows would leave it to R's BLAS whether their probabilities tie, and so decide the ROC.
+    "glmStepAIC": Case(
+        train,
+        two,
+        kyphosis.assign(Start=kyphosis.Start + np.arange(81) / 100),
+        method="glmStepAIC",
+        direction="forward",
+        **by_roc,
+    ),
     "lm, own measure": Case(
         train,
         "mpg ~ wt + hp",

@@ -169,7 +169,9 @@ FAMILIES = {
 RESPONSES = {
     "factor": Case(glm, "Kyphosis ~ .", binomial, kyphosis, newdata=kyphosis.head()),
     "three classes": Case(glm, "Species ~ Sepal.Width", binomial, iris),
-    "text": Case(glm, "y ~ wt", binomial, cars.assign(y=np.where(cars.am, "a", "B"))),
+    "factor of text": Case(
+        glm, "factor(y) ~ wt", binomial, cars.assign(y=np.where(cars.am, "a", "B"))
+    ),
     "boolean": Case(glm, "y ~ wt", binomial, cars.assign(y=cars.am == 0)),
     "boolean, gaussian": Case(glm, "am == 1 ~ wt", data=cars),
     "first level unused": Case(

@@ -118,7 +118,7 @@ CASES = {
     "empty class": by_formula("Species ~ .", iris, subset='Species != "setosa"'),
     "one of two classes": by_formula("low ~ age", birthwt, subset='low == "1"'),
     "one of three classes": by_formula("Species ~ .", iris[:10], fails=True),
-    "text response": by_formula("Species ~ .", iris.astype({"Species": object})[17:]),
+    "factor of text": by_formula("factor(Species) ~ .", iris.astype({"Species": object})[17:]),
     "logical response": by_formula("I(am == 1) ~ wt + log(hp)", mtcars),
     "regression": by_formula("Ozone ~ .", air, linout=True, decay=0.1, na_action="na.exclude"),
     "two responses": by_formula("cbind(mpg, qsec) ~ wt * am", mtcars, linout=True, skip=True),

@@ -64,7 +64,6 @@ CASES = {
     "components": Case(preProcess, iris, "pca", verbose=True),
     "a share of the variance": Case(preProcess, noise, ["pca", "range"], thresh=0.6),
     "one component": Case(preProcess, holed, ["medianImpute", "pca"], pcaComp=1),
-    "components of few rows": Case(preProcess, noise[:7], "pca", pcaComp=4),
     "components of one column": Case(preProcess, iris.iloc[:, 3:], ["pca", "center"]),
     "components of a constant": Case(preProcess, dull, "pca", fails=True),
     "spatial sign": Case(preProcess, holed, ["spatialSign", "invHyperbolicSine"]),

@@ -109,7 +109,7 @@ def test_a_folder_in_use_is_refused(start_parity, parity_cli, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "change", [["--seed", 5], ["--repeats", 2], ["--learners", "lvq"], ["--blas", "reference"]]
+    "change", [["--seed", 5], ["--repeats", 2], ["--learners", "lvq"], ["--blas", "openblas"]]
 )
 def test_another_runs_folder_is_refused_untouched(change, parity_cli, tmp_path):
     alone = [*RUN, "--repeats", 1, "--engine", "python", "--jobs", 1, "--out", tmp_path]
