@@ -1,6 +1,7 @@
 """Judging Python's answers against R's, wherever those came from."""
 
 import math
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
@@ -12,6 +13,9 @@ from ._ask_python import FIT, PythonRun
 from ._comparison import Check, Comparison
 from ._probes import Probe
 from ._values import Difference, difference, python_name, text_difference
+
+# kernlab prints a gradient that is all but zero; the last bits of R's BLAS decide its digits.
+_LAST_GRADIENT = re.compile(r"(?<=maximum number of iterations reached)( -?\d[\d.]*(e-\d+)?){2}")
 
 
 def judge(
@@ -74,7 +78,7 @@ def check_of(probe: Probe, python: Answer, r: Answer, fit: Any, same_inputs: boo
     else:
         floor = probe.floor(fit) if callable(probe.floor) else probe.floor
         found = difference(python.value, r.value, limit, floor)
-        text = text_difference(python.output, r.output)
+        text = text_difference(*(_LAST_GRADIENT.sub("", side.output) for side in (python, r)))
         if found.size <= limit and text.size:
             found = text
     return Check(probe.name, found, limit)

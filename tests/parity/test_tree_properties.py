@@ -1,6 +1,7 @@
 """Drawn data and arguments, against live R: rpart, bagging and adaboost."""
 
 import contextlib
+import warnings
 
 import numpy as np
 import pytest
@@ -99,8 +100,12 @@ def test_bagging(data):
     )
     if options["nbagg"] == 10:
         options["coob"] = True
-        with rcompat.seeded(seed), contextlib.suppress(rcompat.RCompatError):
-            assume(not r_misplaces_votes(rcompat.bagging(formula, frame, **options)))
+    with rcompat.seeded(seed), contextlib.suppress(rcompat.RCompatError):
+        with warnings.catch_warnings(record=True, action="always") as warned:
+            fit = rcompat.bagging(formula, frame, **options)
+        assume("coob" not in options or not r_misplaces_votes(fit))
+        # R then reads out of bounds, and may crash.
+        assume(not any("a sample lacks a label" in str(it.message) for it in warned))
     assert_agrees(rcompat.bagging, formula, frame, seed=seed, **options)
 
 
