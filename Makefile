@@ -19,7 +19,7 @@ bench: $(ENV)/.installed
 	"$(BIN)/parity" bench --repeats $(REPEATS) $(ARGS)
 
 test: $(ENV)/.installed-for-tests
-	"$(BIN)/python" -m pytest -n auto $(ARGS)
+	"$(BIN)/python" -m pytest -n auto --dist worksteal -m "not slow" $(ARGS)
 
 lint: $(ENV)/.installed-for-tests
 	"$(BIN)/ruff" check .

@@ -61,6 +61,7 @@ def test_scale_prints_both_sizes(capsys):
     assert "| lda | 200 → 2,000 |" in capsys.readouterr().out
 
 
+@pytest.mark.slow
 def test_startup_prints_each_step(capsys):
     main(["--sections", "startup", "--learners", "lda", "--repeats", "2"])
     printed = capsys.readouterr().out

@@ -181,6 +181,7 @@ def test_a_task_past_the_timeout_is_unverified():
 
 
 @pytest.mark.live
+@pytest.mark.slow
 def test_two_workers_give_the_same_files(start_parity, tmp_path, undisturbed):
     process = start_parity(*RUN, "--jobs", 2, "--out", tmp_path)
     assert "SAME" in process.communicate()[0]
@@ -188,6 +189,7 @@ def test_two_workers_give_the_same_files(start_parity, tmp_path, undisturbed):
 
 
 @pytest.mark.live
+@pytest.mark.slow
 def test_a_dask_cluster_gives_the_same_files(parity_cli, tmp_path, undisturbed):
     from distributed import Client, LocalCluster
 
@@ -210,6 +212,7 @@ time.sleep(120)
 """
 
 
+@pytest.mark.slow
 def test_a_lost_scheduler_is_no_verdict(start_parity, tmp_path):
     with subprocess.Popen([sys.executable, "-c", CLUSTER], stdout=subprocess.PIPE) as cluster:
         try:

@@ -164,7 +164,9 @@ def postpone_shuffles(
     for word in range(STATE_WORDS):
         batch.states[number * STATE_WORDS + word] = state[word]
     for variable in range(growth.pool.size):
-        skip_draws(state, shuffles.used[variable] * shuffles.rounds * left_out)
+        for _ in range(shuffles.used[variable] * shuffles.rounds):
+            check_interrupt()
+            skip_draws(state, left_out)
         shuffles.used[variable] = 0
 
 
