@@ -61,7 +61,7 @@ def _check_quotes(
     source: list[str], first: int, cells: list[str], separator: str, notes: list[str]
 ) -> None:
     """A row of several lines is sound only if its quotes were meant to enclose them."""
-    cell = rf' *+(?:"(?:[^"]|"")*+"[^\S\t\n]*?|(?!")[^{separator}\n]*+)'
+    cell = rf' *+(?:"(?>(?:[^"]++|"")*)"[^\S\t\n]*?|(?!")[^{separator}\n]*+)'
     if not re.fullmatch(rf"{cell}(?:[{separator}]{cell})*\n?", "".join(source)):
         raise _open_quote(first)
     widths = {_width(line.replace('"', ""), separator) for line in source if line.strip()}

@@ -60,7 +60,8 @@ class Dialect:
     @cached_property
     def _quoted(self) -> bytes:
         """Between separators a quote is doubled to stand for itself; between blanks, escaped."""
-        return self._for_each_quote(rb"Q(?:[^Q]++|QQ)*+Q" if self.sep else rb"Q(?:[^Q\\]++|\\.)*+Q")
+        inside = rb"[^Q]++|QQ" if self.sep else rb"[^Q\\]++|\\."
+        return self._for_each_quote(rb"Q(?>(?:%b)*)Q" % inside)
 
     def _for_each_quote(self, pattern: bytes) -> bytes:
         each = [pattern.replace(b"Q", rb"\x%02x" % quote) for quote in self.quotes]
@@ -68,17 +69,21 @@ class Dialect:
 
     @cached_property
     def _tokens(self) -> re.Pattern[bytes]:
-        """Text that only has to lose its quotes, however long; then one thing that needs more."""
+        """A stretch of text that only has to lose its quotes; then one thing that needs more.
+
+        Groups repeat inside atomic ones, because Python before 3.11.5 mismatches a possessive
+        group. That costs memory for each repeat, so a stretch is bounded.
+        """
         marks = re.escape(self.quotes + self.comment)
         if self.sep:
             harmless = rb"Q(?![ \t])[^\n%b]*+(?<![ \t])Q(?!Q)" % _in_hex(self.sep + self.quotes)
             quoted = self._quoted
         else:
             harmless = rb"(?<!\S)Q[^\s\\%b]++Q(?!\S)" % _in_hex(self.quotes)
-            quoted = rb"(?<!\S)(?:%b)++" % self._quoted
+            quoted = rb"(?<!\S)(?>(?:%b)+)" % self._quoted
         return re.compile(
-            rb"(?P<easy>(?:[^%b]++|%b)*+)(?:(?P<quoted>%b)|(?P<lone>%b)|.[^\n]*|\Z)"
-            % (marks, self._for_each_quote(harmless), quoted, self._for_each_quote(b"Q")),
+            rb"(?P<easy>(?>(?:[^%b]++|%b){0,999}))(?:(?P<quoted>%b)|(?P<lone>%b)|[%b][^\n]*|)"
+            % (marks, self._for_each_quote(harmless), quoted, self._for_each_quote(b"Q"), marks),
             re.DOTALL,
         )
 

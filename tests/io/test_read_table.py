@@ -262,3 +262,13 @@ def test_packed_files_and_urls(tmp_path):
         assert rc.read_csv(file).to_dict("list") == {"a": [1], "b": ["None"]}
     with pytest.raises(rc.ReadError, match="cannot open"):
         rc.read_csv(tmp_path / "absent.csv")
+
+
+@pytest.mark.parametrize("sep", [",", " "])
+@pytest.mark.parametrize("first", ["a", '"a"'])
+def test_quotes_go_from_thousands_of_cells(sep, first, tmp_path):
+    labels = [f"n{row}" for row in range(3000)]
+    rows = "".join(f'"{label}"{sep}{row}\n' for row, label in enumerate(labels))
+    (path := tmp_path / "long.txt").write_text(f"{first}{sep}b\n{rows}", encoding="utf-8")
+    table = rc.read_table(path, header=True, sep=sep.strip())
+    assert table["a"].tolist() == labels and table["b"].tolist() == list(range(3000))
