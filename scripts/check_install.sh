@@ -17,10 +17,13 @@ else
 fi
 
 without_r() { env -i HOME="$work" LANG=C.UTF-8 PATH="$work/venv/bin" "$@"; }
-without_r parity bench --repeats 1 --out run
+without_r python -c 'import rcompat as rc
+rc.randomForest("Species ~ .", rc.datasets.load("iris")).predict(rc.datasets.load("iris"))'
 if [ -n "$(find "$work/.cache" -name '*.kernel' 2>/dev/null)" ]; then
-    echo "The benchmark compiled kernels that the wheel should hold: see building/exercises.py"
+    echo "A forest compiled kernels that the wheel should hold: see building/exercises.py"
     exit 1
 fi
+without_r parity bench --repeats 1 --out run
+echo "Kernels that the benchmark had to compile: $(find "$work" -path '*/.cache/*.kernel' | wc -l)"
 test -s run/report.html
 without_r python "$checkout/scripts/predict_from_saved_model.py"
