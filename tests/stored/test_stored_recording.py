@@ -19,7 +19,9 @@ RECORDINGS = sorted(Path(__file__).parent.glob("format*/recording"))
 
 @pytest.fixture
 def copy(tmp_path):
-    return Path(shutil.copytree(RECORDINGS[-1], tmp_path / "recording"))
+    return Path(
+        shutil.copytree(RECORDINGS[-1], tmp_path / "recording"), copy_function=shutil.copyfile
+    )
 
 
 @pytest.mark.parametrize("folder", RECORDINGS, ids=lambda folder: folder.parent.name)
