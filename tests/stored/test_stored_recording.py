@@ -20,7 +20,7 @@ RECORDINGS = sorted(Path(__file__).parent.glob("format*/recording"))
 @pytest.fixture
 def copy(tmp_path):
     return Path(
-        shutil.copytree(RECORDINGS[-1], tmp_path / "recording"), copy_function=shutil.copyfile
+        shutil.copytree(RECORDINGS[-1], tmp_path / "recording", copy_function=shutil.copyfile)
     )
 
 
