@@ -37,6 +37,8 @@ harness <- environment()
 scope_with <- function(packages) {
   exports <- new.env(parent = globalenv())
   delayedAssign("Surv", survival::Surv, assign.env = exports)
+  delayedAssign("ns", splines::ns, assign.env = exports)
+  delayedAssign("bs", splines::bs, assign.env = exports)
   for (package in packages) {
     names <- getNamespaceExports(package)
     list2env(mget(names, asNamespace(package), inherits = TRUE), exports)

@@ -189,3 +189,10 @@ def test_a_columns_contrasts_reach_r(contrasts):
     data.attrs["contrasts"] = {"Species": contrasts}
     result = parity.assert_parity(rcompat.model_matrix, "~ Species", data)
     assert "Speciesversicolor" not in result.fit
+
+
+@pytest.mark.live
+@pytest.mark.parametrize("term", ["ns(wt, 2)", "bs(wt, 4)"])
+def test_r_finds_splines_without_their_package(term):
+    fit = parity.assert_parity(rcompat.lm, f"mpg ~ {term}", rcompat.datasets.load("mtcars")).fit
+    parity.assert_parity(rcompat.confint, fit)
