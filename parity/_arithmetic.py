@@ -17,7 +17,7 @@ _PORTABLE_BLAS = ("openblas", "openblas-avx512", "reference")
 _PROBED_LEVELS = 22
 
 # The families whose fits are held to the bits and call the maths library.
-_NEED_MATHS = ("neural", "gbm", "svm", "glm", "adaboost", "formula", "base", "caret")
+_NEED_MATHS = ("neural", "gbm", "svm", "glm", "adaboost", "formula", "base", "caret_train")
 
 WAYS_OUT = (
     "Save the model in that R and load it with rcompat.readRDS, which predicts as it does; or run "

@@ -26,5 +26,6 @@ def test_doctor_names_another_maths_library(start_parity):
 def test_a_cause_is_named_only_for_the_families_that_it_reaches():
     other_maths = replace(arithmetic_of_live_r(), maths=0.0)
     assert "other last bits" in other_maths.cause("neural")
+    assert "other last bits" in other_maths.cause("caret_train")
     assert other_maths.cause("tree") is None
     assert "53 binary digits" in replace(other_maths, sum_digits=53).cause("tree")
