@@ -133,7 +133,7 @@ def _deviance_scale(fit: Glm) -> float:
     return np.sum(fit.prior_weights * (1 + last_step(fit).y ** 2)) if is_exact(fit) else 0.0
 
 
-def _offsets_new_rows(_: Glm, arguments: Mapping[str, Any]) -> bool:
+def offsets_new_rows(_: object, arguments: Mapping[str, Any]) -> bool:
     """New rows have no offset if it was a vector; R then uses the training rows' regardless."""
     return isinstance(arguments.get("offset"), str | None)
 
@@ -204,9 +204,9 @@ _GLM = [
     *_FIT,
     *fields("offset", NUMERICAL),
     Probe("na.action", "as.vector(fit$na.action)", lambda fit, _: fit.na_action),
-    *when(_offsets_new_rows, *_predictions("newdata")),
+    *when(offsets_new_rows, *_predictions("newdata")),
     *when(
-        lambda fit, arguments: not _offsets_new_rows(fit, arguments),
+        lambda fit, arguments: not offsets_new_rows(fit, arguments),
         *_predictions(""),
         guard="!is.null(fit$offset)",
     ),

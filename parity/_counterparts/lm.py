@@ -1,7 +1,6 @@
 """``lm``. As for glm, R's own builds agree only as far as the data determines the fit."""
 
 import re
-from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -10,6 +9,7 @@ from rcompat import Lm, model_matrix
 
 from .._compare._probes import PRINT, SUMMARY, Counterpart, Probe, fields, when
 from .._compare._tolerances import NEARLY_COLLINEAR, NUMERICAL, Tolerance
+from .glm import offsets_new_rows
 
 #: Above this condition number, rounding error in R's own solution passes 1e-10.
 _ILL_CONDITIONED = 1e5
@@ -69,11 +69,6 @@ def _summary_is_determined(fit: Lm, _: Any) -> bool:
     return not fit.df_residual or not (is_noise.any() or _has_tie(residuals))
 
 
-def _offsets_new_rows(_: Lm, arguments: Mapping[str, Any]) -> bool:
-    """New rows have no offset if it was a vector; R then uses the training rows' regardless."""
-    return isinstance(arguments.get("offset"), str | None)
-
-
 def _prediction(rows: str) -> Probe:
     return Probe(
         "predict",
@@ -98,10 +93,10 @@ _LM = [
     Probe("na.action", "as.vector(fit$na.action)", lambda fit, _: fit.na_action),
     *when(
         lambda fit, _: fit.qr is not None or not fit.rank,
-        *when(_offsets_new_rows, _prediction("newdata")),
+        *when(offsets_new_rows, _prediction("newdata")),
     ),
     *when(
-        lambda fit, arguments: not _offsets_new_rows(fit, arguments),
+        lambda fit, arguments: not offsets_new_rows(fit, arguments),
         _prediction(""),
         guard="!is.null(fit$offset)",
     ),
