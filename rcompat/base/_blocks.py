@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ._columns import Column
-from ._table import Table, as_table
+from ._table import NO_NUMBERS, Numbers, Table, as_table
 from ._threads import in_parts
 from ._types import Floats
 
@@ -20,6 +20,9 @@ class _Uncopied(Table):
         given = self.given(name)
         is_ready = type(given) is np.ndarray and given.dtype == np.float64 and given.ndim == 1
         return given if is_ready else super().column(name)
+
+    def numbers(self, wanted: tuple[str, ...]) -> Numbers:
+        return NO_NUMBERS
 
 
 def uncopied(newdata: Any) -> Any:

@@ -44,6 +44,11 @@ class Levels:
     def dtype(self) -> pd.CategoricalDtype:
         return _categorical_dtype(self.ordered, *(self.values or self.labels))
 
+    @cached_property
+    def numbers(self) -> Floats:
+        """What `Factor.numeric` gives for each code, and last for NA."""
+        return _numbers_of_codes(len(self.labels), 0 if self.kind == "logical" else 1)
+
     def take(self, kept: Sequence[int] | Ints) -> Levels:
         """The levels at these positions, in this order."""
         return Levels(
@@ -63,6 +68,11 @@ class Levels:
 @lru_cache(maxsize=256, typed=True)  # building one costs more than a small fit
 def _categorical_dtype(ordered: bool, *categories: Any) -> pd.CategoricalDtype:
     return pd.CategoricalDtype(list(categories), ordered=ordered)
+
+
+@lru_cache(maxsize=64)
+def _numbers_of_codes(count: int, first: int) -> Floats:
+    return np.append(np.arange(first, first + count), np.nan)
 
 
 LOGICAL = Levels(("FALSE", "TRUE"), kind="logical", values=(False, True))
@@ -87,12 +97,11 @@ class Factor:
 
     def numeric(self) -> Floats:
         """R's ``data.matrix`` values: 0 and 1 for a logical, else codes from 1."""
-        first = 0.0 if self.levels.kind == "logical" else 1.0
-        return np.where(self.codes < 0, np.nan, self.codes + first)
+        return self.levels.numbers.take(self.codes)
 
     def drop_unused(self) -> Factor:
         """R's ``factor(x)``: only the levels that occur."""
-        used = np.flatnonzero(self.counts())
+        used = self.counts().nonzero()[0]
         return self if len(used) == len(self.levels) else self.recode(self.levels.take(used))
 
     def recode(self, levels: Levels, name: str | None = None) -> Factor:
@@ -178,7 +187,9 @@ def as_column(values: Any, name: str) -> Column:
 
 
 def _one_dimensional(values: Any, name: str) -> Any:
-    if isinstance(values, Factor) or (type(values) is np.ndarray and values.ndim == 1):
+    if type(values) in (Factor, pd.Categorical) or (
+        type(values) is np.ndarray and values.ndim == 1
+    ):
         return values
     library = type(values).__module__.partition(".")[0]
     if library in ("polars", "pyarrow"):

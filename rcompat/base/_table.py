@@ -5,17 +5,32 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from ._columns import Column, Factor, as_column, holds_integers, index_of, is_na
 from ._errors import DataError
+from ._pandas import column_names, column_reader, is_plain_numbers, numeric_rows
 from ._times import Times, as_times
 from ._types import Bools, Floats, Ints
 
 _COLUMN_ATTRIBUTES = ("contrasts", "units", "matrices")
+
+
+class Numbers(NamedTuple):
+    """Numeric columns that were converted together. ``values`` has a row for each."""
+
+    names: tuple[str, ...]
+    values: Floats
+
+    def are_complete(self) -> bool:
+        lowest = np.minimum.reduce(self.values, axis=None, initial=0.0)  # NaN if any is
+        return bool(lowest == lowest)
+
+
+NO_NUMBERS = Numbers((), np.empty((0, 0)))
 
 
 class Table:
@@ -43,7 +58,7 @@ class Table:
         self._origin: tuple[Table, Ints] | None = None
         self.memo: dict[Any, Any] = {}
         self._read = read
-        self._positions = {name: position for position, name in enumerate(self.names)}
+        self._positions = dict(zip(self.names, range(len(self.names))))
         self._columns: dict[str, Column] = {}
         self._repeated = (
             {name for name, count in Counter(self.names).items() if count > 1}
@@ -71,6 +86,25 @@ class Table:
         if name not in self._columns:
             self._columns[name] = as_column(self.given(name), name)
         return self._columns[name]
+
+    def numbers(self, wanted: tuple[str, ...]) -> Numbers:
+        """Those of these columns that are plain numbers, which is far quicker than one by one."""
+        key = ("numbers", wanted)
+        if key not in self.memo:
+            present = [name for name in wanted if name in self._positions]
+            found = self._gather(present) if present and not self._repeated else NO_NUMBERS
+            self._columns.update(zip(found.names, found.values))
+            self.memo[key] = found
+        return self.memo[key]
+
+    def _gather(self, wanted: list[str]) -> Numbers:
+        if self._origin is not None:
+            table, rows = self._origin
+            names, values = table.numbers(tuple(wanted))
+            return Numbers(names, values.take(rows, axis=1)) if names else NO_NUMBERS
+        given = {name: self._read(self._positions[name]) for name in wanted}
+        plain = {name: v for name, v in given.items() if is_plain_numbers(v)}
+        return Numbers(tuple(plain), np.array(list(plain.values()), np.float64))
 
     def times(self, name: str) -> Times | None:
         """A column of dates, times or durations as R's numbers; None for any other."""
@@ -153,8 +187,7 @@ def as_table(data: Any, name: str = "data") -> Table:
     if isinstance(data, Table):
         return data
     if isinstance(data, pd.DataFrame):
-        names = list(map(str, data.columns.tolist()))
-        return Table(names, data.index, _column_reader(data), data.attrs)
+        return Table(column_names(data), data.index, column_reader(data), data.attrs)
     if _is_foreign_table(data):
         if hasattr(data, "column_names"):
             return as_table(data.to_pandas(), name)
@@ -165,11 +198,6 @@ def as_table(data: Any, name: str = "data") -> Table:
         names = [f"V{position + 1}" for position in range(data.shape[1])]
         return Table(names, pd.RangeIndex(len(data)), lambda position: data[:, position])
     raise DataError(f"'{name}' must be a data frame, not {type(data).__name__}")
-
-
-def _column_reader(frame: pd.DataFrame) -> Callable[[int], Any]:
-    """The public way builds a Series, which costs more than most small fits; it is the fallback."""
-    return getattr(frame, "_get_column_array", lambda position: frame.iloc[:, position].array)
 
 
 def is_table(data: Any) -> bool:
@@ -243,9 +271,8 @@ def numeric_matrix(x: Any, name: str = "x") -> Matrix:
     """
     if isinstance(x, Matrix):
         return x
-    if isinstance(x, pd.DataFrame) and _holds_only_doubles(x):
-        values = np.array(x.to_numpy(), order="C")
-        return Matrix(values, tuple(map(str, x.columns.tolist())), x.index)
+    if isinstance(x, pd.DataFrame) and (values := numeric_rows(x)) is not None:
+        return Matrix(values, tuple(column_names(x)), x.index)
     if is_table(x):
         table = as_table(x, name)
         if "matrix" not in table.memo:
@@ -267,10 +294,6 @@ def numeric_matrix(x: Any, name: str = "x") -> Matrix:
         raise DataError(f"the rows of '{name}' must be vectors of one length")
     cells = array.ravel() if np.ma.isMaskedArray(array) else np.asarray(array).ravel()
     return Matrix(_numbers(as_column(cells, name), f"'{name}'").reshape(array.shape))
-
-
-def _holds_only_doubles(frame: pd.DataFrame) -> bool:
-    return frame.shape[1] > 0 and set(frame.dtypes.tolist()) == {np.dtype(np.float64)}
 
 
 def _numbers(column: Column, what: str) -> Floats:

@@ -23,7 +23,6 @@ from ._frame import Frame, FrameSpec
 from ._layout import Layout, Part, plan_columns
 from ._missing import NaAction, na_action_name
 from ._rows import Rows, all_rows
-from ._syntax import Name
 from ._terms import Terms
 from ._values import Block, Value
 from ._wide import WideColumns, wide_columns
@@ -78,19 +77,20 @@ class DesignSpec:
         return self.matrix_of(self.frame.frame_for(newdata, na_action), order)
 
     def wide_matrix_for(self, newdata: Any, order: Order = "C") -> Design | None:
-        """The same at once, if these are a few complete rows of many plain columns; else None."""
+        """The same at once, if these are a few complete rows of plain columns; else None."""
         if not self._wide_columns or (numbers := self._wide_columns.of(newdata)) is None:
             return None
-        values = np.ones((len(numbers), len(self.names)), order=order)
-        values[:, int(self.intercept_column) :] = numbers
-        return Design(values, self, all_rows(newdata.index), None)
+        return Design(self._with_intercept(numbers, order), self, all_rows(newdata.index), None)
 
     def plain_columns_for(self, newdata: Any) -> list[Floats | float] | None:
         """The columns of `matrix_for` under na.pass, uncopied; the intercept's is the number 1.
 
-        None unless each term is a numeric or categorical column of this DataFrame, as it stands.
+        None unless each term is a numeric or categorical column of this DataFrame, as it stands;
+        and None where `wide_matrix_for` is quicker.
         """
         if not isinstance(newdata, pd.DataFrame) or not self._has_only_plain_terms:
+            return None
+        if self._wide_columns and self._wide_columns.suits(newdata):
             return None
         table = as_table(newdata, "newdata")
         columns: list[Floats | float] = [1.0] * self.intercept_column
@@ -109,13 +109,9 @@ class DesignSpec:
 
     @cached_property
     def _has_only_plain_terms(self) -> bool:
-        terms, frame, first = self.terms, self.frame, int(self.terms.has_response)
-        return (
-            terms.members == tuple((place,) for place in range(first, len(terms.names)))
-            and all(type(node) is Name for node in terms.expressions[first:])
-            and not (frame.blocks or frame.units or frame.unlabelled or frame.offset_code)
-            and not self._wide_columns
-        )
+        frame = self.frame
+        is_special = frame.blocks or frame.units or frame.unlabelled or frame.offset_code
+        return self.terms.are_bare_names and not is_special
 
     def matrix_of(self, frame: Frame, order: Order = "C") -> Design:
         """The same, for a frame that this spec's ``frame`` has built."""
@@ -126,9 +122,8 @@ class DesignSpec:
 
     @cached_property
     def _wide_columns(self) -> WideColumns | None:
-        terms, first = self.terms, int(self.terms.has_response)
-        one_each = terms.members == tuple((place,) for place in range(first, len(terms.names)))
-        return wide_columns(self.frame, terms.names[first:]) if one_each else None
+        terms = self.terms
+        return wide_columns(self.frame, terms.bare_names) if terms.are_bare_names else None
 
     @cached_property
     def _layout(self) -> Layout:
@@ -140,6 +135,8 @@ class DesignSpec:
     def _fill(self, frame: Frame, order: Order) -> Floats:
         n, end = len(frame), int(self.intercept_column)
         check_size("the model matrix", n, len(self.names))
+        if self.terms.are_bare_names and frame.numbers.names == self.terms.bare_names != ():
+            return self._with_intercept(frame.numbers.values.T, order)
         values = np.empty((n, len(self.names)), order=order)
         values[:, :end] = 1.0
         variables = frame.columns
@@ -149,9 +146,18 @@ class DesignSpec:
             start, end = end, end + width
             if len(parts) == 1 and type(value := variables[parts[0].name]) is np.ndarray:
                 values[:, start] = value
+            elif len(parts) == 1:
+                values[:, start:end] = self._columns(parts[0], value)
             elif parts:
                 blocks = [self._columns(part, variables[part.name]) for part in parts]
                 values[:, start:end] = functools.reduce(_products, blocks)
+        return values
+
+    def _with_intercept(self, numbers: Floats, order: Order) -> Floats:
+        if not self.intercept_column:
+            return np.asarray(numbers, order=order)
+        values = np.empty((len(numbers), len(self.names)), order=order)
+        values[:, 0], values[:, 1:] = 1.0, numbers
         return values
 
     def _columns(self, part: Part, value: Value) -> Floats:

@@ -13,7 +13,7 @@ from ..base._columns import Column, Factor, Levels, is_na
 from ..base._errors import ArgumentError, DataError, FormulaError, RDefectWarning, warn
 from ..base._migrations import derived
 from ..base._storage import record
-from ..base._table import Table, as_table
+from ..base._table import NO_NUMBERS, Numbers, Table, as_table
 from ..base._types import Floats
 from ._contrasts import Contrast, attached_contrast
 from ._evaluate import own_contrast
@@ -31,7 +31,7 @@ from ._values import (
     to_factor,
     vector,
 )
-from ._variables import evaluate_extras, evaluate_variables, reduce_rows
+from ._variables import evaluate_extras, evaluate_variables, plain_numbers, reduce_rows
 
 
 @record("frame_spec")
@@ -89,13 +89,20 @@ class FrameSpec:
         key = (self, action, check_removed)
         if key not in table.memo:
             scope = Scope(table, self.units, self.scalars, False, self.text_is_factor)
-            variables = evaluate_variables(self.terms, scope, self.constants, self.knows_all_times)
+            terms, numbers = self.terms, plain_numbers(self.terms, scope)
+            as_fitted = set(numbers.names).difference(self.levels, self.blocks)
+            variables = evaluate_variables(
+                terms, scope, numbers, self.constants, self.knows_all_times
+            )
             extras = evaluate_extras({"offset": self.offset_code}, scope)
-            variables, rows = reduce_rows(variables | extras, scope, None, action, None)
-            for name in self.terms.names if check_removed else self.terms.used_names:
-                if name in variables:
+            variables, numbers, rows = reduce_rows(
+                variables | extras, scope, numbers, None, action, None
+            )
+            for name in terms.names if check_removed else terms.used_names:
+                if name not in as_fitted and name in variables:
                     variables[name] = self._conformed(name, variables[name])
-            table.memo[key] = _assemble(self, variables, list(extras), rows)
+            numbers = numbers if len(as_fitted) == len(numbers.names) else NO_NUMBERS
+            table.memo[key] = _assemble(self, variables, numbers, list(extras), rows)
         return table.memo[key]
 
     def _conformed(self, name: str, value: Value) -> Value:
@@ -170,7 +177,7 @@ class Frame:
     variables included; ``spec.terms.used_names`` names those that terms hold. A variable is a
     vector of doubles, a `Factor` (also for text and logicals) or, if it has several columns, a
     `Block`. ``offset`` is the sum of the argument and all ``offset()`` terms. ``own_contrasts``
-    are those that hang on the data's factors.
+    are those that hang on the data's factors. ``numbers`` has some of the columns again, together.
     """
 
     spec: FrameSpec
@@ -183,6 +190,7 @@ class Frame:
     response_is_integer: bool = False
     memo: dict[Any, Any] = field(default_factory=dict)
     own_contrasts: dict[str, Contrast] = field(default_factory=dict)
+    numbers: Numbers = NO_NUMBERS
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -262,11 +270,14 @@ def _fit_frame(
 ) -> Frame:
     scope = Scope(table)
     constants: dict[str, Constants] = {}
-    variables = evaluate_variables(terms, scope, constants)
+    numbers = plain_numbers(terms, scope)
+    variables = evaluate_variables(terms, scope, numbers, constants)
     whole = terms.has_response and _response_is_integer(terms, table, variables)
     contrasts = _own_contrasts(terms, scope, variables)
     extras = evaluate_extras(per_row, scope)
-    variables, rows = reduce_rows(variables | extras, scope, subset, action, terms.response_name)
+    variables, numbers, rows = reduce_rows(
+        variables | extras, scope, numbers, subset, action, terms.response_name
+    )
     levels, blocks = {}, {}
     for name, value in variables.items():
         if isinstance(value, Factor):
@@ -296,7 +307,7 @@ def _fit_frame(
         knows_all_times=True,
         durations=tuple(sorted(scope.durations)),
     )
-    frame = _assemble(spec, variables, list(extras), rows, whole)
+    frame = _assemble(spec, variables, numbers, list(extras), rows, whole)
     return replace(frame, own_contrasts=contrasts) if contrasts else frame
 
 
@@ -319,6 +330,7 @@ def _response_is_integer(terms: Terms, table: Table, variables: dict[str, Value]
 def _assemble(
     spec: FrameSpec,
     variables: dict[str, Value],
+    numbers: Numbers,
     extra_names: list[str],
     rows: Rows,
     response_is_integer: bool = False,
@@ -338,7 +350,17 @@ def _assemble(
         if offset is not None and offset.ndim == part.ndim == 2 and offset.shape != part.shape:
             raise DataError(f"{name} has another number of columns than the offsets before it")
         offset = part if offset is None else np.ascontiguousarray((offset.T + part.T).T)
-    return Frame(spec, response, variables, weights, offset, extras, rows, response_is_integer)
+    return Frame(
+        spec,
+        response,
+        variables,
+        weights,
+        offset,
+        extras,
+        rows,
+        response_is_integer,
+        numbers=numbers,
+    )
 
 
 def _numeric(value: Value, name: str) -> Floats:

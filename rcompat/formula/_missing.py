@@ -1,7 +1,7 @@
 """R's NA actions: what each does to a model frame's variables, and its public function."""
 
 import functools
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -34,12 +34,18 @@ def na_action_name(na_action: NaAction | None, default: str = "na.omit") -> str:
 
 
 def handle_missing(
-    variables: dict[str, Value], action: str, response: str | None
+    variables: dict[str, Value], action: str, response: str | None, complete: Collection[str] = ()
 ) -> tuple[dict[str, Value], Bools | None]:
-    """The variables after any filling in, and a mask of the rows to drop, or None for no row."""
+    """The variables after any filling in, and a mask of the rows to drop, or None for no row.
+
+    The variables named in ``complete`` are known to have no NA.
+    """
     if action == "na.roughfix":
         return {name: roughly_fixed(value, name) for name, value in variables.items()}, None
-    if action == "na.pass" or (incomplete := _incomplete_rows(variables)) is None:
+    if action == "na.pass":
+        return variables, None
+    doubtful = [variables[name] for name in variables.keys() - complete]
+    if (incomplete := _incomplete_rows(doubtful)) is None:
         return variables, None
     if action in ("na.omit", "na.exclude"):
         return variables, incomplete
@@ -53,10 +59,10 @@ def handle_missing(
     return variables, dropped if dropped.any() else None
 
 
-def _incomplete_rows(variables: Mapping[str, Value]) -> Bools | None:
+def _incomplete_rows(variables: list[Value]) -> Bools | None:
     numbers: list[Floats] = []
     codes = []
-    for value in variables.values():
+    for value in variables:
         if isinstance(value, Factor):
             codes.append(value.codes)
         elif isinstance(value, Block):
@@ -64,10 +70,10 @@ def _incomplete_rows(variables: Mapping[str, Value]) -> Bools | None:
         else:
             numbers.append(value)
     # A minimum keeps both kinds of NA, and costs one call a column.
-    incomplete = np.isnan(functools.reduce(np.minimum, numbers)) if numbers else np.False_
-    if codes:
-        incomplete = incomplete | (functools.reduce(np.minimum, codes) < 0)
-    return np.asarray(incomplete) if incomplete.any() else None
+    masks = [np.isnan(functools.reduce(np.minimum, numbers))] if numbers else []
+    masks += [functools.reduce(np.minimum, codes) < 0] if codes else []
+    masks = [mask for mask in masks if np.count_nonzero(mask)]
+    return functools.reduce(np.logical_or, masks) if masks else None
 
 
 def roughly_fixed(value: Value, name: str) -> Value:

@@ -64,6 +64,20 @@ class Terms:
         )
 
     @cached_property
+    def bare_names(self) -> tuple[str, ...]:
+        """The variables other than the response that are mere names, unless two names clash."""
+        if len(set(self.names)) < len(self.names):
+            return ()
+        nodes = self.expressions[self.has_response :]
+        return tuple(node.name for node in nodes if type(node) is Name)
+
+    @cached_property
+    def are_bare_names(self) -> bool:
+        """Whether the terms are just the `bare_names`, one each, and there is no other variable."""
+        places = range(self.has_response, len(self.variables))
+        return len(self.bare_names) == len(places) and self.members == tuple(zip(places))
+
+    @cached_property
     def variable_labels(self) -> tuple[str, ...]:
         """The variables as they appear in the names of terms and of matrix columns."""
         return tuple(deparse(node, "label") for node in self.expressions)

@@ -8,6 +8,7 @@ import numpy as np
 from ..base._arguments import positions
 from ..base._columns import Column, Factor, as_column, is_na
 from ..base._errors import ArgumentError, DataError, FormulaError, RDefectWarning, warn
+from ..base._table import NO_NUMBERS, Numbers
 from ..base._times import Times
 from ..base._types import Bools, Ints
 from ._evaluate import evaluate
@@ -25,8 +26,17 @@ from ._values import Block, Value, repeated_to, vector
 _NO_ROWS = np.empty(0, dtype=np.int64)
 
 
+def plain_numbers(terms: Terms, scope: Scope) -> Numbers:
+    """The variables that are numeric columns as they stand, and so need no evaluation."""
+    return NO_NUMBERS if scope.units else scope.table.numbers(terms.bare_names)
+
+
 def evaluate_variables(
-    terms: Terms, scope: Scope, constants: dict[str, Constants], strict_times: bool = False
+    terms: Terms,
+    scope: Scope,
+    numbers: Numbers,
+    constants: dict[str, Constants],
+    strict_times: bool = False,
 ) -> dict[str, Value]:
     """Evaluate on all rows, as R does. In training, ``constants`` is filled in.
 
@@ -34,7 +44,11 @@ def evaluate_variables(
     """
     table, first = scope.table, 0 if scope.is_training else int(terms.has_response)
     variables: dict[str, Value] = {}
+    ready = dict(zip(numbers.names, numbers.values))
     for name, node in zip(terms.names[first:], terms.expressions[first:]):
+        if name in ready:
+            variables[name] = ready[name]
+            continue
         if name in variables:
             raise FormulaError(f"two different variables are both named {name}")
         value: Value | None
@@ -124,17 +138,25 @@ def _blanked(value: Value, rows: Bools) -> Value:
 
 
 def reduce_rows(
-    variables: dict[str, Value], scope: Scope, subset: Any, action: str, response: str | None
-) -> tuple[dict[str, Value], Rows]:
+    variables: dict[str, Value],
+    scope: Scope,
+    numbers: Numbers,
+    subset: Any,
+    action: str,
+    response: str | None,
+) -> tuple[dict[str, Value], Numbers, Rows]:
+    """The variables after ``subset`` and the NA action, and ``numbers`` if they still hold."""
     table = scope.table
+    if subset is not None or (action != "na.pass" and not numbers.are_complete()):
+        numbers = NO_NUMBERS
     selected, unknown = _selection(subset, scope)
     if selected is not None:
         variables = {name: value[selected] for name, value in variables.items()}
     if unknown is not None:
         variables = {name: _blanked(value, unknown) for name, value in variables.items()}
-    variables, dropped = handle_missing(variables, action, response)
+    variables, dropped = handle_missing(variables, action, response, numbers.names)
     if dropped is None:
-        return variables, Rows(table.index, selected, _NO_ROWS)
+        return variables, numbers, Rows(table.index, selected, _NO_ROWS)
     kept = np.flatnonzero(~dropped)
     rows = Rows(table.index, selected, np.flatnonzero(dropped), pads=action == "na.exclude")
-    return {name: value[kept] for name, value in variables.items()}, rows
+    return {name: value[kept] for name, value in variables.items()}, NO_NUMBERS, rows

@@ -1,4 +1,4 @@
-"""A few new rows of many numeric columns, taken at once: column by column costs far more."""
+"""A few new rows of numeric columns, taken at once: by way of a model frame costs far more."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -6,33 +6,44 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..base._pandas import MANY_COLUMNS
+from ..base._table import as_table
 from ..base._types import Floats, Ints
 from ._frame import FrameSpec
-from ._syntax import Name
 
-_FEWEST_COLUMNS, _MOST_ROWS = 100, 1000
+_MOST_ROWS = 1000
 _PLAIN_TYPES = [np.float64, np.float32, np.int64, np.int32]
 
 
 class WideColumns:
-    """Remembers where the last frame had the columns, as comparing names is faster than hashing."""
+    """Remembers where a wide frame had the columns, as comparing names is faster than hashing."""
 
     def __init__(self, names: Sequence[str]) -> None:
-        self._names = pd.Index(names)
-        self._last: tuple[pd.Index, Ints | None] = (self._names, np.arange(len(names)))
+        self._names = tuple(names)
+        self._last: tuple[pd.Index, Ints | None] | None = None
+
+    def suits(self, newdata: Any) -> bool:
+        return isinstance(newdata, pd.DataFrame) and 0 < len(newdata.index) <= _MOST_ROWS
 
     def of(self, newdata: Any) -> Floats | None:
         """None unless all the columns are there, as complete numbers."""
-        if not isinstance(newdata, pd.DataFrame) or not 0 < len(newdata) <= _MOST_ROWS:
+        if not self.suits(newdata):
             return None
-        columns, places = self._last
-        if not columns.equals(newdata.columns):
-            self._last = columns, places = newdata.columns, self._places_in(newdata.columns)
-        if places is None:
+        if len(self._names) >= MANY_COLUMNS:
+            return self._of_many(newdata)
+        numbers = as_table(newdata).numbers(self._names)
+        return numbers.values.T if numbers.names == self._names and numbers.are_complete() else None
+
+    def _of_many(self, frame: pd.DataFrame) -> Floats | None:
+        last = self._last
+        if last is None or not last[0].equals(frame.columns):
+            self._last = last = frame.columns.copy(deep=True), self._places_in(frame.columns)
+        if (places := last[1]) is None:
             return None
         # This looks at pandas' few blocks of columns, whereas ``dtypes`` lists every column.
-        plain = newdata.set_axis(range(len(columns)), axis=1).select_dtypes(_PLAIN_TYPES)
-        among_plain = np.full(len(columns), -1)
+        width = len(frame.columns)
+        plain = frame.set_axis(range(width), axis=1).select_dtypes(_PLAIN_TYPES)
+        among_plain = np.full(width, -1)
         among_plain[plain.columns.to_numpy()] = np.arange(plain.shape[1])
         if (among_plain[places] < 0).any():
             return None
@@ -42,24 +53,19 @@ class WideColumns:
     def _places_in(self, columns: pd.Index) -> Ints | None:
         if columns.inferred_type != "string" or not columns.is_unique:
             return None
-        places = columns.get_indexer(self._names)
+        places = columns.get_indexer(pd.Index(self._names))
         return None if (places < 0).any() else places
 
 
 def wide_table(names: Sequence[str]) -> WideColumns | None:
-    """None unless the columns are many."""
-    return WideColumns(names) if len(names) >= _FEWEST_COLUMNS else None
+    return WideColumns(names) if names else None
 
 
 def wide_columns(spec: FrameSpec, wanted: Sequence[str]) -> WideColumns | None:
-    """None unless the variables are those ``wanted``: many numeric columns, as they stand."""
-    if len(wanted) < _FEWEST_COLUMNS:
-        return None
+    """None unless the variables are those ``wanted``: numeric columns, as they stand."""
     terms = spec.terms
-    first = int(terms.has_response)
     is_plain = (
-        tuple(terms.names[first:]) == tuple(wanted)
-        and all(type(node) is Name for node in terms.expressions[first:])
+        terms.names[terms.has_response :] == terms.bare_names == tuple(wanted)
         and {*spec.levels, *spec.blocks, *spec.units, *spec.unlabelled}.isdisjoint(wanted)
         and spec.offset_code is None
     )

@@ -189,8 +189,10 @@ def _checked_options(method: str, CV: bool, nu: float) -> tuple[str, bool, float
 
 def _without_empty_groups(classes: Factor, prior: Floats) -> tuple[Factor, Floats]:
     counts = classes.counts()
-    if empty := [label for label, count in zip(classes.levels.labels, counts) if not count]:
-        warn(f"groups {' '.join(empty)} are empty" if empty[1:] else f"group {empty[0]} is empty")
+    empty = [label for label, count in zip(classes.levels.labels, counts.tolist()) if not count]
+    if not empty:
+        return classes, prior
+    warn(f"groups {' '.join(empty)} are empty" if empty[1:] else f"group {empty[0]} is empty")
     return classes.drop_unused(), prior[counts > 0]
 
 
