@@ -148,6 +148,8 @@ def sample_positions(
         return _with_replacement(stream(), n, size)
     if discard_repeats or (discard_repeats is None and can_discard and n > _DISCARD_REPEATS_ABOVE):
         return _discarding_repeats(n, size)
+    if size * size < n:
+        return _from_large_pool(stream(), n, size)
     return _from_shrinking_pool(stream(), n, size)
 
 
@@ -194,6 +196,19 @@ def _from_shrinking_pool(state: State, n: int, size: int) -> Ints:
         place = unif_index(state, n - i)
         picks[i] = pool[place]
         pool[place] = pool[n - i - 1]
+    return picks
+
+
+@kernel
+def _from_large_pool(state: State, n: int, size: int) -> Ints:
+    """The same picks without the pool: each is traced back through the places filled so far."""
+    places, picks = np.empty(size, np.int64), np.empty(size, np.int64)
+    for i in range(size):
+        item = places[i] = unif_index(state, n - i)
+        for earlier in range(i - 1, -1, -1):
+            if places[earlier] == item:
+                item = n - earlier - 1
+        picks[i] = item
     return picks
 
 

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import rcompat as rc
+from rcompat.base import _random, _sample
 from tests.parity.support import r_eval
 
 
@@ -135,3 +136,10 @@ def test_counts_are_integers_unless_one_is_missing():
     assert rc.rpois(3, 2).dtype == rc.rbinom(3, 5, 0.5).dtype == np.int64
     with pytest.warns(rc.RCompatWarning, match="NAs produced"):
         assert np.isnan(rc.rpois(2, [2, -1])).tolist() == [False, True]
+
+
+def test_a_large_pool_gives_the_picks_of_a_stored_one():
+    state = _random.stream()
+    for size in (2, 40, 200):  # so many that places are drawn again
+        picks = _sample._from_large_pool(state.copy(), 200, size)
+        assert picks.tolist() == _sample._from_shrinking_pool(state, 200, size).tolist()
