@@ -127,6 +127,11 @@ class Factor:
 Column: TypeAlias = Floats | Factor
 
 
+def for_pandas(column: Column) -> Any:
+    """The values that a Series or frame takes."""
+    return column.series().array if isinstance(column, Factor) else column
+
+
 def is_text(column: object) -> bool:
     """Whether R would hold this column as a character vector."""
     levels = column.levels if isinstance(column, Factor) else None

@@ -43,6 +43,11 @@ def predicting(part: str | None = None, **arguments: Any) -> Predictor:
     return predict
 
 
+def own_column(model: Any, newdata: Any, as_classes: bool) -> Any:
+    """The ``predict_column`` of a model that has a method for it."""
+    return model._column(newdata, as_classes)
+
+
 @dataclass(frozen=True)
 class ResultClass:
     """One of rcompat's classes, and what it is in R.
@@ -111,6 +116,9 @@ class Learner:
         The fit, where that is not one call of the function.
     predict_labels, predict_probabilities, predict_numbers
         Each takes a model and new data. One column of probabilities is the second class's.
+    predict_column
+        The same labels, as a Factor, or else the same numbers, as an array. It is only for new
+        data of finite numbers, and spares a small prediction the cost of pandas.
     """
 
     name: str
@@ -130,6 +138,7 @@ class Learner:
     predict_labels: Predictor | None = None
     predict_probabilities: Predictor | None = None
     predict_numbers: Predictor | None = None
+    predict_column: Callable[[Any, Any, bool], Any] | None = None
 
     @property
     def function(self) -> Callable[..., Any]:

@@ -21,6 +21,7 @@ from ._design import Design, DesignSpec, design_matrix
 from ._frame import Frame, FrameSpec, build_frame
 from ._lines import formula_lines
 from ._missing import NaAction, handle_missing, na_action_name, roughly_fixed
+from ._names import make_names
 from ._parser import canonical_text
 from ._predvars import constants_in_predvars, matrix_suffixes, predvars_arguments
 from ._rows import Rows, all_rows
@@ -52,6 +53,7 @@ __all__ = [
     "formula_lines",
     "handle_missing",
     "is_syntactic",
+    "make_names",
     "matrix_suffixes",
     "na_action_name",
     "names_in",

@@ -20,6 +20,7 @@ from ._least_squares import (
     subset_fits,
 )
 from ._likelihood import is_fractional, log_likelihood
+from ._loess import loess_fitted
 from ._model import LinearModel
 from ._prediction import (
     LmTerms,
@@ -81,6 +82,7 @@ __all__ = [
     "formula_source",
     "is_fractional",
     "linear_predictor",
+    "loess_fitted",
     "log_likelihood",
     "models_heading",
     "new_rows",

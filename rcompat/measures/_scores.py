@@ -6,7 +6,7 @@ import numpy as np
 
 from ..base import _maths
 from ..base._columns import Factor
-from ..base._sums import r_mean, r_sum
+from ..base._sums import r_mean, row_sums
 from ..base._types import Floats, Ints
 from .curves._ranks import whole_area
 from .kernels._correlation import correlation
@@ -17,20 +17,27 @@ _LEAST_PROBABILITY = 1e-15
 
 def cross_counts(rows: Factor, columns: Factor) -> Ints:
     """R's ``table`` of two factors."""
-    complete = (rows.codes >= 0) & (columns.codes >= 0)
-    shape = len(rows.levels), len(columns.levels)
-    cells = rows.codes[complete].astype(np.int64) * shape[1] + columns.codes[complete]
-    return np.bincount(cells, minlength=shape[0] * shape[1]).reshape(shape)
+    # NA has a first row and column, which are cut off.
+    height, width = len(rows.levels) + 1, len(columns.levels) + 1
+    cells = rows.codes.astype(np.int64) * width + columns.codes + (width + 1)
+    return np.bincount(cells, minlength=height * width).reshape(height, width)[1:, 1:].copy()
+
+
+@np.errstate(divide="ignore", invalid="ignore")
+def agreements(tables: Floats | Ints) -> dict[str, Floats]:
+    """The accuracy and Cohen's (1960) kappa of each of a stack of square tables."""
+    totals = tables.sum(axis=(1, 2)).astype(np.float64)
+    accuracy = tables.trace(axis1=1, axis2=2) / totals
+    shares = (tables.sum(axis=axis) / totals[:, None] for axis in (2, 1))
+    chance = row_sums(np.multiply(*shares))
+    kappa = np.where(chance == 1, np.nan, (accuracy - chance) / (1 - chance))
+    return {"Accuracy": accuracy, "Kappa": kappa}
 
 
 def agreement(table: Floats | Ints) -> tuple[float, float]:
-    """The accuracy and Cohen's (1960) kappa of a square table."""
-    total = float(table.sum())
-    if total == 0:
-        return math.nan, math.nan
-    accuracy = float(table.trace()) / total
-    chance = r_sum((table.sum(axis=1) / total) * (table.sum(axis=0) / total))
-    return accuracy, (accuracy - chance) / (1 - chance) if chance != 1 else math.nan
+    """The same for one table."""
+    accuracy, kappa = agreements(table[None]).values()
+    return accuracy.item(), kappa.item()
 
 
 def class_summary(predicted: Factor, observed: Factor) -> dict[str, float]:

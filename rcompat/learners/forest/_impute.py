@@ -7,7 +7,7 @@ import pandas as pd
 
 from ...base._arguments import formula_method, whole_number
 from ...base._call import r_function
-from ...base._columns import Column, Factor, as_column, as_factor, is_na, is_text
+from ...base._columns import Column, Factor, as_column, as_factor, for_pandas, is_na, is_text
 from ...base._errors import DataError, RDefectWarning, warn
 from ...base._sums import column_sums, r_mean
 from ...base._table import Table, as_table, is_table
@@ -42,12 +42,12 @@ def na_roughfix(object: Any) -> Any:
             column = table.column(name)
             fixed = _roughly_fixed(column, name)
             if is_na(column).any():
-                frame.isetitem(position, _for_pandas(fixed))
+                frame.isetitem(position, for_pandas(fixed))
         return frame
     if np.ndim(object) == 2:
         table = table_of(object, "object")
         return np.column_stack([_roughly_fixed(table.column(name), name) for name in table.names])
-    values = _for_pandas(_roughly_fixed(as_column(object, "object"), "object"))
+    values = for_pandas(_roughly_fixed(as_column(object, "object"), "object"))
     return (
         pd.Series(values, object.index, name=object.name)
         if isinstance(object, pd.Series)
@@ -121,17 +121,13 @@ def rfImpute(
     if not by_formula and not is_table(x):
         cells = [response, *columns.values()]
         return np.column_stack([c.numeric() if isinstance(c, Factor) else c for c in cells])
-    values = dict(enumerate(map(_for_pandas, [response, *columns.values()])))
+    values = dict(enumerate(map(for_pandas, [response, *columns.values()])))
     return pd.DataFrame(values, index).set_axis([response_name, *columns], axis="columns")
 
 
 def _roughly_fixed(column: Column, name: str) -> Any:
     """`roughly_fixed` keeps the kind of its value, which its signature cannot say."""
     return roughly_fixed(column, name)
-
-
-def _for_pandas(column: Column) -> Any:
-    return column.series().array if isinstance(column, Factor) else column
 
 
 def _variables(frame: Frame) -> dict[str, Column]:

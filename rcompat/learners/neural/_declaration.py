@@ -11,6 +11,7 @@ from ...declarations import (
     Family,
     Learner,
     ResultClass,
+    own_column,
     predicting,
 )
 
@@ -36,6 +37,7 @@ NNET = Learner(
     predict_labels=predicting(type="class"),
     predict_probabilities=predicting(type="raw"),
     predict_numbers=predicting(type="raw"),
+    predict_column=own_column,
 )
 MULTINOM = Learner(
     name="multinom",

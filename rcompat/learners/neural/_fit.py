@@ -1,7 +1,7 @@
 """R's ``nnet``: its arguments and their checks."""
 
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, TypeGuard
 
 import numpy as np
 
@@ -23,7 +23,7 @@ from ...base._types import Floats
 from ...formula import Block, NaAction, Value, build_frame, design_matrix
 from ._hessian import network_hessian
 from ._model import Nnet, rows_of
-from ._train import Control, Examples, train
+from ._train import Control, Examples, Lesson, train
 from .kernels._layout import CENSORED, ENTROPY, LINEAR, SOFTMAX, Shape, criterion_of
 
 _ZERO_AND_ONE = Levels(("0", "1"), values=(0, 1))
@@ -122,13 +122,16 @@ def nnet(
     if method := formula_method(x, y, formula, data):
         frame = build_frame(*method, subset=subset, weights=weights, na_action=na_action)
         design = design_matrix(frame, contrasts=contrasts, intercept_column=False)
-        inputs, weights = Matrix(design.values, design.names), frame.weights
         labels = {"_rows": frame.rows, "_design": design.spec}
-        response = frame.response
-        if isinstance(response, Factor) and response.levels.kind != "logical":
-            targets = _class_targets(response, options, labels)
-        else:
-            targets = numeric_targets(response)
+        if _is_classes(response := frame.response):
+            _note_classes(response, options, labels)
+        if (key := ("nnet", design.spec)) not in frame.memo:
+            targets = (
+                _class_targets(response) if _is_classes(response) else numeric_targets(response)
+            )
+            examples = checked_examples(Matrix(design.values, design.names), targets, frame.weights)
+            frame.memo[key] = targets, Lesson(examples)
+        targets, lesson = frame.memo[key]
     else:
         for name, value in {
             "subset": subset,
@@ -139,16 +142,16 @@ def nnet(
                 raise TypeError(f"'{name}' needs a formula")
         inputs, targets = numeric_matrix(x), _given_targets(y)
         labels = {"_rows": rows_of(inputs.index, len(inputs.values)), "_input_names": inputs.names}
+        lesson = Lesson(checked_examples(inputs, targets, weights))
 
-    examples = checked_examples(inputs, targets, weights)
-    shape = _architecture(examples, size, flag(skip, "skip"), options)
+    shape = _architecture(lesson.examples, size, flag(skip, "skip"), options)
     wants_hessian = flag(Hess, "Hess")
     training = Training(Wts, mask, rang, decay, maxit, trace, MaxNWts, abstol, reltol)
-    fit = Nnet(**fit_network(shape, examples, training), **labels, _output_names=targets.names)
+    fit = Nnet(**fit_network(shape, lesson, training), **labels, _output_names=targets.names)
     if fit._levels is None:
         fit._levels = _implied_levels(shape, targets)
     if wants_hessian:
-        fit._hessian = network_hessian(shape, fit.wts, examples, fit.decay)
+        fit._hessian = network_hessian(shape, fit.wts, lesson.examples, fit.decay)
     return fit
 
 
@@ -161,13 +164,15 @@ def indicators(classes: Factor) -> Floats:
 def without_empty_classes(classes: Factor) -> Factor:
     if len(classes) == 0:
         raise DataError("the data has no complete rows")
-    if (classes.codes < 0).any():
+    missing, *counts = np.bincount(classes.codes + 1, minlength=len(classes.levels) + 1).tolist()
+    if missing:
         raise DataError("the response has missing values")
-    used = classes.drop_unused()
-    if empty := [f"‘{name}’" for name in classes.levels.labels if name not in used.levels.labels]:
-        one = len(empty) == 1
-        warn(f"group{'' if one else 's'} {' '.join(empty)} {'is' if one else 'are'} empty")
-    return used
+    if all(counts):
+        return classes
+    empty = [f"‘{name}’" for name, count in zip(classes.levels.labels, counts) if not count]
+    one = len(empty) == 1
+    warn(f"group{'' if one else 's'} {' '.join(empty)} {'is' if one else 'are'} empty")
+    return classes.drop_unused()
 
 
 def numeric_targets(response: Value | None) -> Matrix:
@@ -191,7 +196,7 @@ def checked_examples(inputs: Matrix, targets: Matrix, weights: Any) -> Examples:
     return Examples(x, y, numeric_vector(weights, "weights", length=len(x), minimum=0))
 
 
-def fit_network(shape: Shape, examples: Examples, training: Training) -> dict[str, Any]:
+def fit_network(shape: Shape, lesson: Lesson, training: Training) -> dict[str, Any]:
     """Check the remaining arguments, draw the start, train, and give the fields of an `Nnet`."""
     count = shape.weight_count
     if count > number(training.MaxNWts, "MaxNWts", finite=False):
@@ -203,8 +208,10 @@ def fit_network(shape: Shape, examples: Examples, training: Training) -> dict[st
         number(training.reltol, "reltol", minimum=0),
         flag(training.trace, "trace"),
     )
-    if np.size(training.decay) == 1:
-        decay: Any = number(np.ravel(training.decay)[0], "decay")
+    if isinstance(training.decay, float):
+        decay: Any = number(training.decay, "decay")
+    elif np.size(training.decay) == 1:
+        decay = number(np.ravel(training.decay)[0], "decay")
     else:
         decay = numeric_vector(training.decay, "decay", length=count)
     mask = np.ones(count, dtype=np.bool_)
@@ -216,7 +223,7 @@ def fit_network(shape: Shape, examples: Examples, training: Training) -> dict[st
         rang = number(training.rang, "rang", maximum=1e300)
         start = -rang + 2 * rang * uniforms(count) if rang > 0 else np.zeros(count)
 
-    trained = train(shape, examples, start, mask, np.full(count, decay), control)
+    trained = train(shape, lesson, start, mask, np.full(count, decay), control)
     return {
         "n": np.array(shape[:3]),
         "wts": trained.weights,
@@ -229,7 +236,7 @@ def fit_network(shape: Shape, examples: Examples, training: Training) -> dict[st
         "_linout": shape.criterion == LINEAR,
         "_skip": shape.skip,
         "_fitted": trained.fitted,
-        "_residuals": examples.y - trained.fitted,
+        "_residuals": lesson.examples.y - trained.fitted,
     }
 
 
@@ -242,19 +249,27 @@ def _given_targets(y: Any) -> Matrix:
         raise DataError(f"{refusal}; for classes, use class_ind(y) or a formula") from None
 
 
-def _class_targets(response: Factor, options: dict[str, bool], labels: dict[str, Any]) -> Matrix:
-    """Code a factor, and note in ``options`` and ``labels`` what follows from it."""
+def _is_classes(response: Value | None) -> TypeGuard[Factor]:
+    return isinstance(response, Factor) and response.levels.kind != "logical"
+
+
+def _note_classes(response: Factor, options: dict[str, bool], labels: dict[str, Any]) -> None:
+    """Note in ``options`` and ``labels`` what follows from a factor."""
     used = without_empty_classes(response)
     declared = response.levels
     implied = "entropy" if len(declared) == 2 else "softmax"
     if options[implied]:
         raise ArgumentError(f"'{implied}' cannot be given: it follows from the response's levels")
     options[implied] = True
-    labels["_levels"] = replace(declared, kind="factor")
+    labels["_levels"] = declared if declared.kind == "factor" else replace(declared, kind="factor")
     if used is not response:
         # R numbers the outputs by the classes that occur, but reads their labels from all levels.
         labels["_level_codes"] = np.argsort(response.counts() == 0, kind="stable")
-    if len(declared) == 2:
+
+
+def _class_targets(response: Factor) -> Matrix:
+    used = response.drop_unused()
+    if len(response.levels) == 2:
         return Matrix(used.codes.astype(np.float64)[:, None])
     return Matrix(indicators(used), used.levels.labels)
 

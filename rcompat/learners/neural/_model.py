@@ -12,7 +12,7 @@ import pandas as pd
 from ...base._arguments import check_finite, match_option
 from ...base._call import Model, strict_keywords
 from ...base._column_order import warn_of_moved_columns
-from ...base._columns import Levels
+from ...base._columns import Column, Factor, Levels
 from ...base._errors import ArgumentError, DataError
 from ...base._max_col import largest_columns
 from ...base._storage import result
@@ -238,6 +238,17 @@ class Nnet(Model):
 
     def _classes(self, outputs: Floats, rows: Rows) -> pd.Series:
         assert self._levels is not None
+        return rows.factor(self._codes(outputs), self._levels)
+
+    def _column(self, newdata: Any, as_classes: bool) -> Column:
+        outputs = self._outputs_for(newdata)[0]
+        if not as_classes:
+            return outputs.ravel()
+        assert self._levels is not None
+        return Factor(self._codes(outputs).astype(np.int32), self._levels)
+
+    def _codes(self, outputs: Floats) -> Ints:
+        assert self._levels is not None
         if outputs.shape[1] > 1:
             codes = largest_columns(outputs)
         else:
@@ -245,7 +256,7 @@ class Nnet(Model):
         codes[codes >= len(self._levels)] = -1  # R has only two labels for several entropy outputs
         if self._level_codes is not None:
             codes = np.where(codes < 0, -1, self._level_codes[codes])
-        return rows.factor(codes, self._levels)
+        return codes
 
 
 @result

@@ -22,7 +22,7 @@ from ._fit import (
 )
 from ._merging import merge_rows
 from ._multinom_model import Multinom, with_offset
-from ._train import Examples
+from ._train import Examples, Lesson
 from .kernels._layout import CENSORED, ENTROPY, SOFTMAX, Shape
 
 
@@ -108,7 +108,7 @@ def multinom(
         start if Wts is None else Wts, mask, 0, decay, maxit, trace, MaxNWts, abstol, reltol
     )
     fit = Multinom(
-        **fit_network(shape, examples._replace(x=inputs), training),
+        **fit_network(shape, Lesson(examples._replace(x=inputs)), training),
         _rows=frame.rows,
         _output_names=targets.names,
         _levels=levels,

@@ -1,6 +1,7 @@
 """Training and running a network: arrays in, arrays out."""
 
 import math
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -15,9 +16,12 @@ from .kernels._layout import (
     CENSORED,
     ENTROPY,
     SOFTMAX,
+    Arranged,
+    Criterion,
     Shape,
     arrange_backward,
-    arrange_criterion,
+    arrange_cases,
+    arrange_inputs,
     arrange_network,
     read_outputs,
 )
@@ -41,6 +45,27 @@ class Examples(NamedTuple):
     weights: Floats
 
 
+class Lesson:
+    """Examples, with what training derives from them. Fits to the same rows share one."""
+
+    def __init__(self, examples: Examples) -> None:
+        self.examples = examples
+
+    @cached_property
+    def arranged(self) -> Arranged:
+        x, y, weights = self.examples
+        return arrange_cases(_writable(x), y, weights)
+
+    @cached_property
+    def has_indicators(self) -> bool:
+        y = self.examples.y
+        return bool(((y == 0) | (y == 1)).all())
+
+    @cached_property
+    def is_unweighted(self) -> bool:
+        return bool((self.examples.weights == 1).all())
+
+
 class Control(NamedTuple):
     maxit: int
     abstol: float
@@ -59,8 +84,8 @@ def network_outputs(shape: Shape, weights: Floats, x: Floats) -> Floats:
     """The outputs for each row of ``x``."""
 
     def outputs(part: slice) -> Floats:
-        rows = np.require(x[part], np.float64, ["C", "W"])
-        network = arrange_network(shape, rows, training=False)
+        rows = _writable(x[part])
+        network = arrange_network(shape, len(rows), arrange_inputs(rows), training=False)
         propagate(network, weights)
         return read_outputs(network)
 
@@ -68,20 +93,26 @@ def network_outputs(shape: Shape, weights: Floats, x: Floats) -> Floats:
     return parts[0] if len(parts) == 1 else np.concatenate(parts)
 
 
+def _writable(x: Floats) -> Floats:
+    """One type of array for the kernels, so that each is compiled once."""
+    x = np.ascontiguousarray(x, np.float64)
+    return x if x.flags.writeable else x.copy()
+
+
 def train(
-    shape: Shape, examples: Examples, start: Floats, mask: Bools, decay: Floats, control: Control
+    shape: Shape, lesson: Lesson, start: Floats, mask: Bools, decay: Floats, control: Control
 ) -> Trained:
     """Minimise the criterion over the weights where ``mask`` holds, from ``start``."""
-    free = np.flatnonzero(mask)
+    free = mask.nonzero()[0]
     size = padded(len(free))
     search = Search(
         start.copy(), start.copy(), free, allocate_tiles(size), *aligned_zeros((6, size))
     )
-    x = np.require(examples.x, np.float64, ["C", "W"])
-    network = arrange_network(shape, x, training=True)
-    criterion = arrange_criterion(examples.y, examples.weights, decay)
-    problem = network, criterion, arrange_backward(shape, x), search
-    rules = _rules(shape, examples, decay, control)
+    cases, by_case, by_source, targets, case_weights = lesson.arranged
+    network = arrange_network(shape, cases, by_case, training=True)
+    criterion = Criterion(targets, case_weights, decay)
+    problem = network, criterion, arrange_backward(shape, by_source), search
+    rules = _rules(shape, lesson, decay, control)
 
     if control.trace:
         variable = f" ({len(free)} variable)" if len(free) < len(start) else ""
@@ -101,16 +132,15 @@ def train(
     return Trained(search.weights, progress.recorded, convergence, read_outputs(network))
 
 
-def _rules(shape: Shape, examples: Examples, decay: Floats, control: Control) -> Rules:
-    y = examples.y
-    indicators = shape.criterion in (ENTROPY, SOFTMAX) and bool(((y == 0) | (y == 1)).all())
-    has_rough = indicators and (examples.weights == 1).all() and (decay >= 0).all()
+def _rules(shape: Shape, lesson: Lesson, decay: Floats, control: Control) -> Rules:
+    indicators = shape.criterion in (ENTROPY, SOFTMAX) and lesson.has_indicators
+    has_rough = indicators and lesson.is_unweighted and decay[decay.argmin()] >= 0
     return Rules(
         control.maxit,
         control.abstol,
         control.reltol,
         pause_to_report=control.trace,
-        rough_error=rough_error(y.size) if has_rough else 0.0,
+        rough_error=rough_error(lesson.examples.y.size) if has_rough else 0.0,
         losses_only_grow=indicators or shape.criterion not in (ENTROPY, CENSORED),
     )
 

@@ -2,7 +2,16 @@
 
 from typing import Any
 
-from ...declarations import CLASSES, REGRESSION, Family, Learner, ResultClass, predicting, public
+from ...declarations import (
+    CLASSES,
+    REGRESSION,
+    Family,
+    Learner,
+    ResultClass,
+    own_column,
+    predicting,
+    public,
+)
 
 
 def _fit_codebook(
@@ -50,6 +59,7 @@ KNN3 = Learner(
     needs_scaling=True,
     predict_labels=predicting(type="class"),
     predict_probabilities=predicting(type="prob"),
+    predict_column=own_column,
 )
 KNNREG = Learner(
     name="knnreg",
@@ -59,6 +69,7 @@ KNNREG = Learner(
     responses=(REGRESSION,),
     needs_scaling=True,
     predict_numbers=predicting(),
+    predict_column=own_column,
 )
 
 FAMILY = Family(

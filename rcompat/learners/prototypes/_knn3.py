@@ -101,17 +101,27 @@ class Knn3(_NeighbourModel):
             A column for each level up to the last that has rows, or the classes.
         """
         type = match_option(type, ("prob", "class"), "type")
-        queries, classes = self._queries(newdata, "na.pass"), self._response
+        queries = self._queries(newdata, "na.pass")
+        shares, winners = self._elect(queries)
+        if type == "prob":
+            labels = self._response.levels.labels
+            return pd.DataFrame(shares, queries.index, labels[: shares.shape[1]])
+        return winners.series(queries.index)
+
+    def _column(self, newdata: Any, as_classes: bool) -> Factor:
+        return self._elect(self._queries(newdata, "na.pass"))[1]
+
+    def _elect(self, queries: Matrix) -> tuple[Floats, Factor]:
+        classes, levels = self._response, self._response.levels
         k, quorum = neighbour_count(self.k, len(self._points)), self.theDots.get("l", 0)
         shares = np.empty((len(queries.values), classes.codes.max() + 1))
         use_all = self.theDots.get("use_all", True)
         # R holds class's election, with its draws, then discards the winners and draws anew.
         count_votes(Matrix(self._points), queries, classes, k, quorum, use_all, shares)
         winners = draw_leaders(stream(), shares)
-        if type == "prob":
-            return pd.DataFrame(shares, queries.index, classes.levels.labels[: shares.shape[1]])
-        winners[shares.max(axis=1) * k < quorum] = -1
-        return replace(classes.levels, ordered=False).series(winners, queries.index)
+        if quorum:
+            winners[shares.max(axis=1) * k < quorum] = -1
+        return shares, Factor(winners, replace(levels, ordered=False) if levels.ordered else levels)
 
     def __str__(self) -> str:
         counts = print_vector(self._response.counts(), self._response.levels.labels)
@@ -137,6 +147,12 @@ class Knnreg(_NeighbourModel):
         pandas.Series
         """
         queries = self._queries(newdata, "na.omit")
+        return pd.Series(self._means(queries), queries.index)
+
+    def _column(self, newdata: Any, as_classes: bool) -> Floats:
+        return self._means(self._queries(newdata, "na.omit"))
+
+    def _means(self, queries: Matrix) -> Floats:
         k, means = neighbour_count(self.k, len(self._points)), np.empty(len(queries.values))
         rows = np.arange(len(self._points), dtype=np.int32)
 
@@ -146,7 +162,7 @@ class Knnreg(_NeighbourModel):
 
         if not all(in_parts(average, len(means), search_nanoseconds(self._points, queries.values))):
             raise too_many_ties()
-        return pd.Series(means, queries.index)
+        return means
 
     def __str__(self) -> str:
         return f"{self.k}-nearest neighbor regression model"

@@ -1,6 +1,6 @@
 """The support vector machines of e1071 and kernlab."""
 
-from ...declarations import ANY_RESPONSE, Family, Learner, ResultClass, predicting
+from ...declarations import ANY_RESPONSE, Family, Learner, ResultClass, own_column, predicting
 
 SVM = Learner(
     name="svm",
@@ -29,6 +29,7 @@ KSVM = Learner(
     predict_labels=predicting(),
     predict_probabilities=predicting(type="probabilities"),
     predict_numbers=predicting(),
+    predict_column=own_column,
 )
 
 FAMILY = Family(

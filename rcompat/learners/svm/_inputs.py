@@ -75,8 +75,10 @@ class Columns:
             return x
         # Scaling fills in the zeros in any case.
         x = x.toarray() if is_sparse(x) else x
-        centres, spreads = np.zeros(len(self.scaled)), np.ones(len(self.scaled))
-        centres[self.scaled], spreads[self.scaled] = self.centres, self.spreads
+        centres, spreads = self.centres, self.spreads
+        if len(centres) < len(self.scaled):
+            centres, spreads = np.zeros(len(self.scaled)), np.ones(len(self.scaled))
+            centres[self.scaled], spreads[self.scaled] = self.centres, self.spreads
         x = x - centres
         x /= spreads
         return x
@@ -85,9 +87,10 @@ class Columns:
         """New rows, scaled. With ``all_columns``, an NA counts even where the model never looks."""
         if self.design is None:
             inputs = _from_matrix(newdata, None, None, action, "newdata")
-            points = self._checked(inputs.x)
+            if self not in inputs.memo:
+                inputs.memo[self] = self._checked(inputs.x)
             warn_of_moved_columns(inputs.names, self.names)
-            return points, inputs.rows
+            return inputs.memo[self], inputs.rows
         wide = self.design.wide_matrix_for(newdata)
         if wide is not None and not (all_columns and newdata.isna().to_numpy().any()):
             return self._checked(wide.values), wide.rows
@@ -228,6 +231,15 @@ def _from_formula(formula: str, data: Any, subset: Any, na_action: NaAction | No
 
 
 def _from_matrix(x: Any, y: Any, subset: Any, action: str, name: str) -> Inputs:
+    if not isinstance(x, Table) or subset is not None:
+        return _read_matrix(x, y, subset, action, name)
+    key = ("svm inputs", id(y), action)
+    if key not in x.memo:
+        x.memo[key] = _read_matrix(x, y, None, action, name), y  # which keeps its id taken
+    return x.memo[key][0]
+
+
+def _read_matrix(x: Any, y: Any, subset: Any, action: str, name: str) -> Inputs:
     matrix = Matrix(_canonical(x, name)) if is_sparse(x) else numeric_matrix(x, name)
     values, count = matrix.values, matrix.values.shape[0]
     variables: dict[str, Any] = {} if y is None else {"y": as_column(y, "y")}
@@ -238,6 +250,8 @@ def _from_matrix(x: Any, y: Any, subset: Any, action: str, name: str) -> Inputs:
         values, variables = values[selected], {key: v[selected] for key, v in variables.items()}
     if is_sparse(values):
         dropped = handle_missing(variables, "na.fail", None)[1]
+    elif not any(np.count_nonzero(is_na(each)) for each in (values, *variables.values())):
+        dropped = None
     else:
         filled, dropped = handle_missing(variables | {name: Block(values)}, action, None)
         variables = dict(filled)
@@ -250,7 +264,7 @@ def _from_matrix(x: Any, y: Any, subset: Any, action: str, name: str) -> Inputs:
 
 
 def _rows(index: pd.Index, selected: Any, dropped: Bools | None, action: str) -> Rows:
-    omitted = np.flatnonzero(False if dropped is None else dropped)
+    omitted = np.empty(0, np.int64) if dropped is None else np.flatnonzero(dropped)
     return Rows(index, selected, omitted, pads=action == "na.exclude")
 
 
@@ -291,7 +305,7 @@ def _columns_to_scale(inputs: Inputs, scale: Any, name: str) -> Bools:
     if design is None:
         if len(flags) not in (1, width):
             raise ArgumentError(f"'{name}' must have length 1 or {width}, not {len(flags)}")
-        return np.resize(flags, width)
+        return np.full(width, flags)
     labels, factors = design.terms.labels, design.contrasts or {}
     if len(flags) == width != len(labels) and not all(flags):
         warn(

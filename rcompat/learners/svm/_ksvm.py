@@ -194,7 +194,7 @@ def _train(x: Floats, response: Any, costs: Floats, recipe: Recipe) -> Training:
     if recipe.type == EPS_REGRESSION:
         training = train_function(x, response, recipe)
     else:
-        classes = np.unique(response)
+        classes = np.bincount(response).nonzero()[0]
         if len(classes) < 2:
             raise DataError("the rows to train on have only one class")
         training = train_classes(x, response, classes, costs, recipe, earlier_sign=-1)

@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 from ...base._arguments import match_option
-from ...base._columns import Levels
+from ...base._columns import Column, Factor, Levels
 from ...base._errors import ArgumentError, DataError, RDefectWarning, warn
 from ...base._storage import result
 from ...base._sums import r_sum
@@ -224,6 +224,15 @@ class KsvmModel(MachineModel):
             return np.arange(len(self._levels))  # a slimmed model has no response
         return np.unique(self._response)
 
+    def _column(self, newdata: Any, as_classes: bool) -> Column:
+        points = self._columns.points(newdata, "na.omit", all_columns=False)[0]
+        outcomes = unscaled(self._outcomes(self._machine().decide(points)), self._y_scale)
+        if self._levels is None:
+            return outcomes
+        if self._numbered_classes:
+            return self.lev[outcomes].astype(np.float64)
+        return Factor(outcomes.astype(np.int32), self._levels)
+
     def _machine(self) -> Machine:
         rho = np.ascontiguousarray(self.b, np.float64)
         expansion = Expansion(self.kernelf._similarity(), self._starts, self._coefs, rho)
@@ -242,6 +251,8 @@ class KsvmModel(MachineModel):
         return solved_shares(1 - sigmoid(decisions, slopes, intercepts), self.nclass)
 
     def _winners(self, decisions: Floats) -> Ints:
+        if self.nclass == 2:
+            return self._classes.take(decisions[:, 0] > 0)
         return self._classes[votes_of(decisions, self.nclass).argmax(axis=1)]
 
     def _outcomes(self, decisions: Floats) -> Any:

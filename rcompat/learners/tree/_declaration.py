@@ -1,6 +1,6 @@
 """The package rpart."""
 
-from ...declarations import ANY_RESPONSE, Family, Learner, ResultClass, predicting
+from ...declarations import ANY_RESPONSE, Family, Learner, ResultClass, own_column, predicting
 
 RPART = Learner(
     name="rpart",
@@ -11,6 +11,7 @@ RPART = Learner(
     predict_labels=predicting(type="class"),
     predict_probabilities=predicting(type="prob"),
     predict_numbers=predicting(type="vector"),
+    predict_column=own_column,
 )
 
 FAMILY = Family("tree", __package__, learners=(RPART,), helpers=("rpart_control", "na_rpart"))

@@ -184,6 +184,15 @@ class Rpart(Model):
         responses = np.column_stack([tree.nodes["value"], tree.details])[reached]
         return rows.pad(responses) if pad else responses
 
+    def _column(self, newdata: Any, as_classes: bool) -> Factor | Floats:
+        tree = self._tree
+        reached = tree.route(self._predictors.of_newdata(newdata)[0], self.control.usesurrogate)
+        if not as_classes:
+            return tree.nodes["value"][reached]
+        if self._classes is None:
+            raise ArgumentError("type 'class' needs a classification tree")
+        return Factor(tree.codes()[reached].astype(np.int32), self._classes)
+
     def residuals(self, type: str = "usual") -> pd.Series:
         """R's ``residuals.rpart``.
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, TypeAlias
 
@@ -88,17 +88,20 @@ def names_of(x: Predictors) -> tuple[str, ...]:
 
 def rows_of(x: Predictors, rows: Ints) -> Predictors:
     if isinstance(x, Matrix):
-        return Matrix(x.values[rows], x.names, None if x.index is None else x.index.take(rows))
+        return Matrix(
+            x.values.take(rows, axis=0), x.names, None if x.index is None else x.index.take(rows)
+        )
     return x.take(rows)
 
 
-def with_index(x: Predictors, index: pd.Index) -> Predictors:
-    return replace(x, index=index) if isinstance(x, Matrix) else x.set_axis(index)
+def unlabelled(x: Predictors) -> Predictors:
+    """With the rows numbered from 0. A matrix then has no index, which is slow to take rows of."""
+    return Matrix(x.values, x.names) if isinstance(x, Matrix) else x.reset_index(drop=True)
 
 
-def is_complete(x: Predictors) -> bool:
-    """Whether these are all finite numbers."""
-    return isinstance(x, Matrix) and bool(np.isfinite(x.values).all())
+def is_finite(x: Table) -> bool:
+    """Whether this is a matrix of finite numbers."""
+    return isinstance(x, _NumberTable) and x.is_finite
 
 
 def frame_of(x: Predictors) -> pd.DataFrame:
@@ -116,27 +119,34 @@ def table_of(x: Predictors) -> Table:
     return table
 
 
+class _Vectors:
+    """Reads a `_NumberTable`. Its own method would be a cycle, which keeps the rows in memory."""
+
+    def __init__(self, x: Matrix, y: Column | None) -> None:
+        self.x, self.y = x, y
+
+    @cached_property
+    def of_x(self) -> Floats:
+        return np.ascontiguousarray(self.x.values.T)
+
+    def __call__(self, position: int) -> Any:
+        return self.of_x[position] if position < len(self.of_x) else self.y
+
+
 class _NumberTable(Table):
     """A matrix, and perhaps the response, as a table whose columns need no conversion."""
 
     def __init__(self, x: Matrix, y: Column | None = None) -> None:
-        self._x, self._y = x, () if y is None else (y,)
+        self._vectors = _Vectors(x, y)
         index = pd.RangeIndex(len(x.values)) if x.index is None else x.index
-        super().__init__(names_of(x) + (OUTCOME,) * len(self._y), index, self._at)
-
-    def _at(self, position: int) -> Column:
-        return self._vectors[position]
+        super().__init__(names_of(x) + (OUTCOME,) * (y is not None), index, self._vectors)
 
     @cached_property
-    def _vectors(self) -> list[Column]:
-        return [*np.ascontiguousarray(self._x.values.T), *self._y]
+    def is_finite(self) -> bool:
+        return bool(np.isfinite(self._vectors.x.values).all())
 
     def column(self, name: str) -> Column:
-        return (
-            self.given(name)
-            if self._repeated or name not in self
-            else self._vectors[self._positions[name]]
-        )
+        return self.given(name)
 
 
 def as_response(y: Any, name: str) -> Column:
@@ -195,4 +205,4 @@ def _sampled(cases: Cases, sampler: Any) -> Cases:
             as_predictors(drawn["x"], "x", True),
             as_factor(drawn["y"], "y").recode(cases.levels, "y"),
         )
-    return Cases(with_index(x, pd.RangeIndex(len(y))), y, cases.weights)
+    return Cases(unlabelled(x), y, cases.weights)

@@ -7,14 +7,13 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from ...base._columns import Column, Factor
 from ...base._errors import DataError, RCompatError, warn
-from ...base._random import seeded
+from ...base._random import seeded, set_seed
 from ...base._table import Table
 from ...base._types import Ints
-from ._cases import Cases, Preparation, is_complete, table_of, transformed, with_index
+from ._cases import Cases, Preparation, is_finite, rows_of, table_of, transformed, unlabelled
 from ._measuring import HeldOut, Measurer
 from .methods import Method, Point, Request
 
@@ -58,7 +57,7 @@ class Plan:
     """What all the fits have in common.
 
     ``groups`` holds the points that each fit serves, and ``titles`` its settings as text. Without
-    a ``measurer``, the predictions are measured later, all together.
+    a ``measurer``, the predictions or their cells are measured later, all together.
     """
 
     method: Method
@@ -76,11 +75,12 @@ class Plan:
         resample, outcomes = part.resample, []
         shared: _Ready | None = None
         training = self.cases.take(resample.training)
-        for place in part.fits:
-            if is_given_up():
-                break
-            self._say(f"+ {resample.name}: {self.titles[place]}")
-            with seeded(resample.seeds[place]):
+        with seeded(0):
+            for place in part.fits:
+                if is_given_up():
+                    break
+                self._say(f"+ {resample.name}: {self.titles[place]}")
+                set_seed(resample.seeds.item(place))
                 if resample.held_out is None:
                     outcomes.append(self._out_of_bag(training, self.groups[place][0]))
                 else:
@@ -88,7 +88,7 @@ class Plan:
                     shared, held_out = self._validate(resample, place, training, reused)
                     pairs = zip(self.groups[place], held_out)
                     outcomes += [self._outcome(resample.name, *pair) for pair in pairs]
-            self._say(f"- {resample.name}: {self.titles[place]}")
+                self._say(f"- {resample.name}: {self.titles[place]}")
         return outcomes
 
     def _out_of_bag(self, training: Cases, point: Point) -> Outcome:
@@ -131,12 +131,11 @@ class Plan:
         try:
             if not len(rows):
                 raise DataError("no row is held out")
-            new = with_index(self.cases.take(rows).x, pd.RangeIndex(len(rows)))
-            new = transformed(transformation, new)
+            new = table_of(transformed(transformation, unlabelled(rows_of(self.cases.x, rows))))
         except RCompatError as error:
             return _Ready(training, error, self.request)
-        only_numbers = is_complete(training.x) and is_complete(new)
-        return _Ready(training, table_of(new), replace(self.request, only_numbers=only_numbers))
+        only_numbers = is_finite(training.table) and is_finite(new)
+        return _Ready(training, new, replace(self.request, only_numbers=only_numbers))
 
     def _missing(self, count: int) -> tuple[Column, Any]:
         if (levels := self.cases.levels) is None:
@@ -145,12 +144,10 @@ class Plan:
         return Factor(np.full(count, -1, np.int32), levels), shares
 
     def _outcome(self, resample: str, point: Point, held_out: HeldOut) -> Outcome:
+        cells = held_out.cells() if self.counts_cells else None
+        measures = self.measurer(held_out) if self.measurer else {}
         return Outcome(
-            resample,
-            point,
-            self.measurer(held_out) if self.measurer else {},
-            held_out if self.keeps_predictions else None,
-            held_out.cells() if self.counts_cells else None,
+            resample, point, measures, held_out if self.keeps_predictions else None, cells
         )
 
     def _say(self, line: str) -> None:

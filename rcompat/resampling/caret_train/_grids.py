@@ -72,7 +72,7 @@ def default_grid(
         options = {k: v for k, v in preparation.options.items() if k in ("thresh", "k")}
         cases = Preparation(preparation.methods, options)(cases)[0]
     grid = (method.grid if search == "grid" else method.random_grid)(cases, length)
-    return _distinct(numbered_frame(dict(grid)))
+    return _distinct(dict(grid))
 
 
 def given_grid(method: Method, grid: Any) -> pd.DataFrame:
@@ -90,7 +90,7 @@ def given_grid(method: Method, grid: Any) -> pd.DataFrame:
             f"The tuning parameter grid should have columns {', '.join(method.parameters)}"
         )
     columns = {name: _setting(table.given(at), name) for at, name in enumerate(names)}
-    return _distinct(numbered_frame(columns))
+    return _distinct(columns)
 
 
 def _setting(values: Any, name: str) -> Any:
@@ -100,10 +100,11 @@ def _setting(values: Any, name: str) -> Any:
     return column
 
 
-def _distinct(grid: pd.DataFrame) -> pd.DataFrame:
-    if grid.empty:
+def _distinct(columns: dict[str, Any]) -> pd.DataFrame:
+    grid = numbered_frame(columns)
+    if not len(grid):
         raise ArgumentError("the tuning grid has no rows")
-    return grid[~grid.duplicated()] if len(grid) > 1 else grid
+    return grid[~grid.duplicated()] if len(set(zip(*columns.values()))) < len(grid) else grid
 
 
 def points_of(grid: pd.DataFrame) -> list[Point]:

@@ -11,8 +11,8 @@ from ...base._columns import Factor, as_column, as_factor
 from ...base._errors import DataError, RDefectWarning, warn
 from ...base._sums import r_mean, r_sum
 from ...base._types import Bools, Floats
-from ...formula._names import make_names
-from ...linear._loess import loess_fitted
+from ...formula import make_names
+from ...linear import loess_fitted
 
 _SPAN = 0.75
 #: With a smaller share of distinct values, a predictor gets a line instead of a curve.

@@ -4,19 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ...base._columns import Column, Factor
+from ...base._columns import Column, Factor, for_pandas
 from ...base._distributions import runif
 from ...base._errors import ArgumentError
 from ...base._sample import sample_positions
 from ...base._sums import row_sums
 from ...base._types import Floats, Ints
 from ...declarations import public
-from ...measures import class_summary, number_summary, two_class_summary
+from ...measures import class_summary, cross_counts, number_summary, two_class_summary
 from ._cases import Cases
 
 _TRIAL_ROWS = 10
@@ -38,7 +39,7 @@ class HeldOut:
 
     def to_frame(self, rows_first: bool = False) -> pd.DataFrame:
         """caret puts ``rowIndex`` before the probabilities if a fit has sub-models."""
-        columns = {"pred": _values(self.pred), "obs": _values(self.obs)}
+        columns = {"pred": for_pandas(self.pred), "obs": for_pandas(self.obs)}
         if self.weights is not None:
             columns["weights"] = self.weights
         if rows_first:
@@ -53,13 +54,7 @@ class HeldOut:
     def cells(self) -> Ints:
         """The confusion matrix, column by column, with the predictions as its rows."""
         assert isinstance(self.pred, Factor) and isinstance(self.obs, Factor)
-        classes, known = len(self.obs.levels), self.pred.codes >= 0
-        pairs = self.obs.codes[known] * classes + self.pred.codes[known]
-        return np.bincount(pairs, minlength=classes * classes)
-
-
-def _values(column: Column) -> Any:
-    return column.series().array if isinstance(column, Factor) else column
+        return cross_counts(self.obs, self.pred).ravel()
 
 
 def joined(parts: list[HeldOut]) -> HeldOut:
@@ -80,14 +75,24 @@ class Measurer:
     function: Any
     method: str
 
+    @cached_property
+    def _usual(self) -> str | None:
+        names = ("defaultSummary", "twoClassSummary")
+        return next((name for name in names if self.function is public(name)), None)
+
+    @property
+    def follows_from_cells(self) -> bool:
+        """Whether a confusion matrix is all that it needs of classes."""
+        return self._usual == "defaultSummary"
+
     def __call__(self, held_out: HeldOut) -> dict[str, float]:
         pred: Any = held_out.pred
         obs: Any = held_out.obs
         levels = list(obs.levels.labels) if isinstance(obs, Factor) else None
-        if self.function is public("defaultSummary"):
+        if self._usual == "defaultSummary":
             return class_summary(pred, obs) if levels else number_summary(pred, obs)
         shares = held_out.probabilities
-        if self.function is public("twoClassSummary") and shares is not None and len(shares.T) == 2:
+        if self._usual == "twoClassSummary" and shares is not None and len(shares.T) == 2:
             return two_class_summary(pred, obs, np.ascontiguousarray(shares[:, 0]))
         measures = self.function(held_out.to_frame(), levels, self.method)
         if not isinstance(measures, Mapping | pd.Series) or not len(measures):

@@ -15,7 +15,7 @@ from ...conversion import RPlaceholder, from_r
 from ...conversion._frames import row_names
 from ...conversion._language import call_of
 from ...conversion._specs import check_columns, design_of
-from ...formula._names import make_names
+from ...formula import make_names
 from ...robject import NULL, NUMERIC_KINDS, Fields, RObject, labels_of, levels_of, require
 from ._averaged import AvNNet
 from ._cases import OUTCOME

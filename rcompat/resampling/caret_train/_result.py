@@ -26,7 +26,7 @@ from ._cases import (
     series_of,
     table_of,
     transformed,
-    with_index,
+    unlabelled,
 )
 from ._confusion import ResampledConfusion, resampled_confusion
 from ._control import TrainControl, storable
@@ -162,7 +162,7 @@ class Train(Model):
                 if type == "raw"
                 else pd.DataFrame([], index, self.levels, float)
             )
-        x = transformed(self.preProcess, with_index(x, pd.RangeIndex(len(index))))
+        x = transformed(self.preProcess, unlabelled(x))
         table = table_of(_columns(x, self._model_inputs))
         (model,) = method.submodels(self.finalModel, self.bestTune.to_dict("records"))
         if levels is not None and type == "prob":

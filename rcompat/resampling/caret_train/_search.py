@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
 from ...base._errors import FitError, Warnings, holding_warnings, warn
 from . import _tables
-from ._cases import Cases, Preparation
+from ._cases import Cases, Preparation, unlabelled
 from ._control import TrainControl
 from ._fits import Outcome, Plan, Resample
 from ._grids import points_of, titles_of
@@ -17,7 +17,7 @@ from ._measuring import Measurer
 from ._resampling import with_seeds
 from ._selection import chosen_row
 from ._workers import run_fits
-from .methods import Method, Request
+from .methods import Grid, Method, Request
 
 _LESS_IS_BETTER = ("RMSE", "logLoss", "MAE")
 _MOST_CLASSES_COUNTED = 50
@@ -72,6 +72,8 @@ class Search:
         if is_out_of_bag:
             names = list(outcomes[0].measures)
             metric = _available(metric, names)
+        elif plan.measurer is None and plan.counts_cells:
+            outcomes = _tables.measured_from_cells(outcomes)
         results = self._results(outcomes, measurer)
         self._say("Aggregating results")
         _check_measured(results, metric, warned)
@@ -81,13 +83,13 @@ class Search:
         row = chosen_row(
             control.selectionFunction, results, metric, maximize, len(control.index or ())
         )
-        best_tune, results = (
-            results.iloc[[row]][parameters],
-            _tables.ordered_by(results, parameters),
-        )
+        chosen = slice(row, row + 1)
+        best = {name: results[name].to_numpy()[chosen] for name in parameters}
+        best_tune = pd.DataFrame(best, results.index[chosen])
+        results = _tables.ordered_by(results, parameters)
         findings = Findings(control, results, best_tune, names, metric, maximize)
         if not is_out_of_bag:
-            self._add_details(findings, outcomes, has_submodels=len(plan.groups[0]) > 1)
+            self._add_details(findings, outcomes, best, has_submodels=len(plan.groups[0]) > 1)
         return findings
 
     def _plan(self, measurer: Measurer) -> Plan:
@@ -95,16 +97,20 @@ class Search:
         kind, levels = self.control.method, self.cases.levels
         digits = 7 if kind in ("LOOCV", "oob") else 4
         is_pooled = kind == "LOOCV"
+        counts_cells = not is_pooled and 1 < len(levels or ()) <= _MOST_CLASSES_COUNTED
+        is_later = is_pooled or (counts_cells and measurer.follows_from_cells)
+        # Only the user's own sampler can tell that the rows have labels.
+        needs_labels = callable((self.preparation.sampling or {}).get("func"))
         return Plan(
             self.method,
-            self.cases,
+            self.cases if needs_labels else replace(self.cases, x=unlabelled(self.cases.x)),
             self.preparation,
             self.request,
             groups,
             titles=titles_of([group[0] for group in groups], digits),
-            measurer=None if is_pooled else measurer,
+            measurer=None if is_later else measurer,
             keeps_predictions=is_pooled or self.control.savePredictions != "none",
-            counts_cells=not is_pooled and 1 < len(levels or ()) <= _MOST_CLASSES_COUNTED,
+            counts_cells=counts_cells,
             is_verbose=self.control.verboseIter,
         )
 
@@ -138,7 +144,9 @@ class Search:
                 table = _tables.averages(outcomes)
         return _tables.ordered_by(table, self.method.simplest_first)
 
-    def _add_details(self, found: Findings, outcomes: list[Outcome], has_submodels: bool) -> None:
+    def _add_details(
+        self, found: Findings, outcomes: list[Outcome], best: Grid, has_submodels: bool
+    ) -> None:
         control = self.control
         is_pooled = control.method == "LOOCV"
         if control.method == "boot632":
@@ -150,11 +158,10 @@ class Search:
         if is_pooled:
             return
         found.resampledCM = _tables.cells_by_resample(outcomes, has_submodels)
-        if control.returnResamp != "none":
-            found.resample = table = _tables.by_resample(outcomes, has_submodels)
-            if control.returnResamp == "final":
-                chosen = _tables.rows_at(table, found.bestTune)
-                found.resample = chosen.drop(columns=list(found.bestTune))
+        if control.returnResamp == "all":
+            found.resample = _tables.by_resample(outcomes, has_submodels)
+        elif control.returnResamp == "final":
+            found.resample = _tables.by_resample_at(outcomes, best)
 
     def _say(self, line: str) -> None:
         if self.control.verboseIter:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
@@ -15,8 +16,10 @@ from ...base._errors import warn
 from ...base._labels import label
 from ...base._sums import column_means, r_var
 from ...base._types import Bools, Floats, Ints
+from ...measures import agreements
 from ._fits import Outcome
 from ._measuring import Measurer, joined
+from .methods import Grid
 
 #: The resample of "boot632" that trains and tests on every row.
 APPARENT = "AllData"
@@ -50,6 +53,23 @@ def by_resample(outcomes: Sequence[Outcome], points_first: bool) -> pd.DataFrame
     points, measures = _points(outcomes), _measures(outcomes)
     columns = points | measures if points_first else measures | points
     return numbered_frame(columns | {"Resample": [each.resample for each in outcomes]})
+
+
+def by_resample_at(outcomes: Sequence[Outcome], point: Grid) -> pd.DataFrame:
+    """The measures at one point, in the order of `rows_at`."""
+    points = _points(outcomes)
+    rows = _merge_order(np.logical_and.reduce([points[name] == point[name] for name in point]))
+    columns = {name: values[rows] for name, values in _measures(outcomes).items()}
+    return numbered_frame(columns | {"Resample": [outcomes[row].resample for row in rows]})
+
+
+def measured_from_cells(outcomes: Sequence[Outcome]) -> list[Outcome]:
+    """With ``defaultSummary``'s measures, which cost no more for all than for one."""
+    cells = np.array([each.cells for each in outcomes])
+    classes = math.isqrt(cells.shape[1])
+    measures = agreements(cells.reshape(-1, classes, classes))
+    rows = zip(*(values.tolist() for values in measures.values()))
+    return [each._replace(measures=dict(zip(measures, row))) for each, row in zip(outcomes, rows)]
 
 
 def cells_by_resample(outcomes: Sequence[Outcome], points_first: bool) -> pd.DataFrame | None:
@@ -129,7 +149,8 @@ def ordered_by(table: pd.DataFrame, names: Sequence[str]) -> pd.DataFrame:
         for name in reversed(names)
     ]
     numeric = [key if key.dtype != object else pd.factorize(key, sort=True)[0] for key in keys]
-    return table.take(np.lexsort(numeric)) if keys else table
+    order = np.lexsort(numeric) if keys else np.arange(len(table))
+    return table.take(order) if (order[1:] < order[:-1]).any() else table
 
 
 def is_at(table: pd.DataFrame, point: pd.DataFrame) -> Bools:

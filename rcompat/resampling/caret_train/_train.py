@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike
 
 from ...base._arguments import flag, formula_method, numeric_vector, whole_number
 from ...base._call import check_keywords, r_function
-from ...base._columns import Factor, is_na
+from ...base._columns import Factor, for_pandas, is_na
 from ...base._errors import ArgumentError, DataError, RDefectWarning, warn
 from ...base._random import seeded, set_seed
 from ...base._sample import sample_positions
@@ -168,7 +168,7 @@ def _from_table(
     if table.columns.has_duplicates:
         twice = table.columns[table.columns.duplicated()][0]
         raise DataError(f"'x' has more than one column named '{twice}'")
-    added = {OUTCOME: response.series().array if isinstance(response, Factor) else response}
+    added = {OUTCOME: for_pandas(response)}
     if weights is not None:
         added[".weights"] = weights = numeric_vector(weights, "weights", length=len(table))
     return _checked(Cases(predictors, response, weights)), {"trainingData": table.assign(**added)}
@@ -193,10 +193,13 @@ def _from_formula(
     x = Matrix(values, names, frame.rows.index)
     cases = _checked(Cases(x, as_response(frame.response, response_name), frame.weights, True))
     assert table is not None
-    whole = data.rename(columns=str) if isinstance(data, pd.DataFrame) else table.to_frame()
-    used = [name for node in frame.terms.expressions for name in names_in(node) if name in whole]
-    outcome = dict.fromkeys(list(names_in(frame.terms.expressions[0]))[:1], OUTCOME)
-    variables = whole[list(dict.fromkeys(used))].rename(columns=outcome)
+    whole = data if isinstance(data, pd.DataFrame) else table.to_frame()
+    places = {str(name): place for place, name in enumerate(whole.columns.tolist())}
+    named = (name for node in frame.terms.expressions for name in names_in(node))
+    used = {name: places[name] for name in named if name in places}
+    outcome = list(names_in(frame.terms.expressions[0]))[:1]
+    variables = whole.take(list(used.values()), axis=1)
+    variables.columns = pd.Index([OUTCOME if name in outcome else name for name in used])
     return cases, {
         "trainingData": variables,
         "_design": design.spec,

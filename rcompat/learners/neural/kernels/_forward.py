@@ -4,7 +4,7 @@ from ....base._types import Floats
 from ....jit import libm
 from ....jit._compile import inlined, inner, kernel
 from ....jit._interrupt import check_interrupt
-from ....jit._simd import LANES, load, maximum, minimum, select, splat, store
+from ....jit._simd import LANES, any_lane, load, maximum, minimum, select, splat, store
 from ....jit._simd_exp import exp
 from ._layout import BLOCK, CENSORED, ENTROPY, LINEAR, SOFTMAX, Criterion, Network
 from ._products import Lines, Panels, add_products
@@ -90,8 +90,9 @@ def _squash(totals: Lines, vectors: int, units: int) -> None:
         for vector in range(vectors):
             at = totals.start + unit * BLOCK + vector * LANES
             net = load(totals.values, at)
-            bounded = minimum(SATURATION, maximum(-SATURATION, net))
-            logistic = 1.0 / (1.0 + exp(-bounded))
+            logistic = net
+            if any_lane(~(abs(net) > SATURATION)):  # on unscaled inputs, few are
+                logistic = 1.0 / (1.0 + exp(-minimum(SATURATION, maximum(-SATURATION, net))))
             saturated = select(net < -SATURATION, 0.0, select(net > SATURATION, 1.0, logistic))
             store(totals.values, at, saturated)
 

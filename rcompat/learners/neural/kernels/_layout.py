@@ -6,6 +6,7 @@ hidden unit its bias and inputs, then for each output its bias, hidden units and
 """
 
 from functools import lru_cache
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -82,37 +83,57 @@ class Backward(NamedTuple):
     places: Ints  # of each weight in slopes
 
 
-def arrange_network(shape: Shape, x: Floats, training: bool) -> Network:
-    cases = len(x)
-    blocks = padded(cases, BLOCK) // BLOCK
-    check_size("the outputs", cases, shape.outputs)
-    keep = training and cases * shape.hidden <= max(x.size, _KEPT_HIDDEN_VALUES)
-    hidden = aligned_zeros((blocks if keep else 1, padded(1 + shape.hidden), BLOCK))
-    hidden[:, 0] = 1.0
-    inputs = aligned_zeros(padded(cases) * shape.inputs)
+class Arranged(NamedTuple):
+    """The training cases as the passes read them, whatever the network. Nothing writes to them."""
+
+    cases: int
+    by_case: Floats  # `Network.inputs`
+    by_source: Floats  # `Backward.inputs`
+    targets: Floats
+    case_weights: Floats
+
+
+def _zeroed_parts(*sizes: int) -> list[Floats]:
+    """Aligned arrays from one allocation. Each size must be of whole vectors."""
+    ends = list(accumulate(sizes))
+    whole = aligned_zeros(ends[-1])
+    return [whole[end - size : end] for size, end in zip(sizes, ends)]
+
+
+def arrange_inputs(x: Floats) -> Floats:
+    inputs = aligned_zeros(padded(len(x)) * x.shape[1])
     _interleave_cases(x, inputs)
-    outputs = aligned_zeros(blocks * shape.outputs * BLOCK)
-    step = hidden[0].size if keep else 0
-    return Network(shape, cases, inputs, hidden.ravel(), step, outputs)
+    return inputs
 
 
-def arrange_criterion(y: Floats, case_weights: Floats, decay: Floats) -> Criterion:
+def arrange_cases(x: Floats, y: Floats, case_weights: Floats) -> Arranged:
     cases, outputs = y.shape
+    by_source = aligned_zeros(padded(1 + x.shape[1]) * cases)
+    _interleave_sources(x, by_source)
     targets = np.full((padded(cases, BLOCK), outputs), np.nan)
     targets[:cases] = y
     weights = np.zeros(len(targets))
     weights[:cases] = case_weights
-    return Criterion(targets.reshape(-1, BLOCK, outputs).swapaxes(1, 2).ravel(), weights, decay)
+    by_block = targets.reshape(-1, BLOCK, outputs).swapaxes(1, 2).ravel()
+    return Arranged(cases, arrange_inputs(x), by_source, by_block, weights)
 
 
-def arrange_backward(shape: Shape, x: Floats) -> Backward:
+def arrange_network(shape: Shape, cases: int, inputs: Floats, training: bool) -> Network:
+    blocks, step = padded(cases, BLOCK) // BLOCK, padded(1 + shape.hidden) * BLOCK
+    check_size("the outputs", cases, shape.outputs)
+    keep = training and cases * shape.hidden <= max(cases * shape.inputs, _KEPT_HIDDEN_VALUES)
+    hidden, outputs = _zeroed_parts((blocks if keep else 1) * step, blocks * shape.outputs * BLOCK)
+    hidden.reshape(-1, step)[:, :BLOCK] = 1.0
+    return Network(shape, cases, inputs, hidden, step if keep else 0, outputs)
+
+
+def arrange_backward(shape: Shape, inputs: Floats) -> Backward:
     input_width, hidden_width = padded(1 + shape.inputs), padded(1 + shape.hidden)
-    inputs = aligned_zeros(input_width * len(x))
-    _interleave_sources(x, inputs)
     units = shape.hidden + shape.outputs
-    slopes = aligned_zeros(units * (input_width + hidden_width))
+    hidden, errors, slopes = _zeroed_parts(
+        hidden_width * BLOCK, units * BLOCK, units * (input_width + hidden_width)
+    )
     places = _places_of_weights(shape, input_width, hidden_width)
-    hidden, errors = aligned_zeros(hidden_width * BLOCK), aligned_zeros(units * BLOCK)
     return Backward(inputs, hidden, errors, slopes, input_width, hidden_width, places)
 
 

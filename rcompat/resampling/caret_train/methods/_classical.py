@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import Any, ClassVar
 
 import numpy as np
 
+from ....base._arguments import whole_number
 from ....base._columns import Column, Factor, Levels
 from ....base._errors import DataError
 from ....base._sequences import seq
@@ -107,9 +109,14 @@ class Neighbours(Method):
         return {"k": drawn_from(np.arange(1.0, max(len(cases) // 3, 1) + 1, step), length)}
 
     def fit(self, cases: Cases, point: Point, request: Request) -> Any:
-        if isinstance(cases.y, Factor) and not np.trim_zeros(cases.y.counts(), "b").all():
+        if not request.kept and (earlier := cases.table.memo.get(self)):
+            return replace(earlier, k=whole_number(point["k"], "k", minimum=1))
+        is_met = (cases.y.counts() > 0).tolist() if isinstance(cases.y, Factor) else []
+        if is_met != sorted(is_met, reverse=True):  # only the last classes may be empty
             raise DataError("caret's knn cannot predict when a class has no training rows")
-        return super().fit(cases, point, request)
+        model = super().fit(cases, point, request)
+        cases.table.memo[self] = replace(model, call=None)  # the call holds the table
+        return model
 
 
 class Quantisation(Method):

@@ -14,7 +14,7 @@ from ....base._sums import r_mean, row_sums
 from ....base._table import Table, numeric_matrix
 from ....base._types import Floats
 from ....declarations import public
-from .._cases import Cases
+from .._cases import Cases, is_finite
 from ._method import (
     Grid,
     Method,
@@ -83,7 +83,7 @@ class _Kernlab(Method):
 
 
 def _has_missing(x: Table) -> bool:
-    return bool(np.isnan(numeric_matrix(x, "newdata").values).any())
+    return not is_finite(x) and bool(np.isnan(numeric_matrix(x, "newdata").values).any())
 
 
 def _gives_up(condition: bool, reason: str) -> bool:

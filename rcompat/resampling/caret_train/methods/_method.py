@@ -17,7 +17,7 @@ from ....base._sample import sample_positions
 from ....base._table import Table
 from ....base._types import Floats, Ints
 from ....declarations import REGRESSION, Learner, learner_named
-from .._cases import OUTCOME, Cases
+from .._cases import OUTCOME, Cases, is_finite
 
 #: A value for each tuning parameter, under R's names.
 Point = dict[str, Any]
@@ -95,6 +95,9 @@ class Method:
     def predict(self, model: Any, x: Table, levels: Levels | None) -> Column:
         """A class or number for each row, or NA. The rows of ``x`` have distinct labels."""
         learner = self.learner(levels)
+        if learner.predict_column and is_finite(x):
+            column = learner.predict_column(model, x, levels is not None)
+            return column if levels is None else column.recode(levels)
         if levels is None:
             assert learner.predict_numbers is not None
             return _numbers(learner.predict_numbers(model, x), x).ravel()
