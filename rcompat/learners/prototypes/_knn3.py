@@ -118,7 +118,7 @@ class Knn3(_NeighbourModel):
         use_all = self.theDots.get("use_all", True)
         # R holds class's election, with its draws, then discards the winners and draws anew.
         count_votes(Matrix(self._points), queries, classes, k, quorum, use_all, shares)
-        winners = draw_leaders(stream(), shares)
+        winners: Any = draw_leaders(stream(), shares)
         if quorum:
             winners[shares.max(axis=1) * k < quorum] = -1
         return shares, Factor(winners, replace(levels, ordered=False) if levels.ordered else levels)

@@ -12,7 +12,7 @@ import pandas as pd
 
 from ...base._columns import Column, Factor, Levels, as_column, as_factor
 from ...base._errors import DataError
-from ...base._table import Matrix, Table, as_table, is_table, numeric_matrix
+from ...base._table import Matrix, Numbers, Table, as_table, is_table, numeric_matrix
 from ...base._types import Floats, Ints
 from ...declarations import public
 from ..splits import down_sampled_rows, up_sampled_rows
@@ -147,6 +147,12 @@ class _NumberTable(Table):
 
     def column(self, name: str) -> Column:
         return self.given(name)
+
+    def _gather(self, wanted: list[str]) -> Numbers:
+        names = names_of(self._vectors.x)
+        if [name for name in wanted if name != OUTCOME] != list(names):
+            return super()._gather(wanted)
+        return Numbers(names, self._vectors.of_x)
 
 
 def as_response(y: Any, name: str) -> Column:
