@@ -243,11 +243,12 @@ def _sigmoids(x: Floats, codes: Ints, costs: Floats, recipe: Recipe) -> list[dic
         if len(path) >= MOST_STEPS - 1:
             last = path[:MOST_STEPS][-1]
             print(cat("maximum number of iterations reached", last.by_A, last.by_B), end="")
-        elif not path[-1].is_flat():
+        is_stalled = len(path) < MOST_STEPS - 1 and not path[-1].is_flat()
+        if is_stalled or any(step.is_left_to_rounding() for step in path[:MOST_STEPS]):
             warn(
-                "rounding stalled the search for the probability model, which keeps its last "
-                "step; where that happens in R ('line search fails'), ksvm cannot predict "
-                "probabilities and caret's train has NA for the resample"
+                "rounding decides the last steps of the search for the probability model, so R's "
+                "may differ in late digits, or stall ('line search fails'); then its ksvm cannot "
+                "predict probabilities, and caret's train has NA for the resample"
             )
         fits.append({"A": float(path[-1].A), "B": float(path[-1].B)})
     return fits
