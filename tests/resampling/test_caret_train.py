@@ -1,5 +1,6 @@
 """What `train` promises beside agreement with caret, which tests/parity shows."""
 
+import contextlib
 import pickle
 import signal
 import threading
@@ -35,11 +36,19 @@ def everything_about_a_noisy_run(capsys):
     return tables, messages, capsys.readouterr().out, rc.get_random_seed().tolist()
 
 
-@pytest.mark.parametrize("backend", ["threading", "loky"])
+def workers_of(backend):
+    if backend != "dask":
+        return contextlib.nullcontext()
+    from distributed import Client
+
+    return Client(processes=False, threads_per_worker=2, n_workers=1, dashboard_address=None)
+
+
+@pytest.mark.parametrize("backend", ["threading", "loky", "dask"])
 def test_results_text_and_warnings_do_not_depend_on_the_workers(backend, capsys):
     with joblib.parallel_config(n_jobs=1):
         alone = everything_about_a_noisy_run(capsys)
-    with joblib.parallel_config(backend, n_jobs=2):
+    with workers_of(backend), joblib.parallel_config(backend, n_jobs=2):
         assert everything_about_a_noisy_run(capsys) == alone
 
 
@@ -80,13 +89,15 @@ def test_ctrl_c_stops_the_fits_that_wait():
     assert len(calls) <= 5
 
 
-def test_a_long_run_shows_its_progress(monkeypatch, capsys):
+@pytest.mark.parametrize("workers", [1, 2])
+def test_a_long_run_shows_its_progress(workers, monkeypatch, capsys):
     trained(x, y, "knn")
     assert capsys.readouterr() == ("", "")
     monkeypatch.setattr(_workers, "_LOG_SECONDS", 0)
-    trained(x, y, "knn")
+    with joblib.parallel_config("threading", n_jobs=workers):
+        trained(x, y, "knn")
     printed = capsys.readouterr()
-    assert "train knn: 6 of 9 fits" in printed.err and not printed.out
+    assert "train knn: 5 of 9 fits" in printed.err and not printed.out
 
 
 def test_new_columns_go_by_name_and_rows_keep_their_labels():

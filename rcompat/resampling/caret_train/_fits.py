@@ -71,14 +71,13 @@ class Plan:
     counts_cells: bool
     is_verbose: bool
 
-    def run(self, part: Part, is_given_up: Callable[[], bool] = bool) -> list[Outcome]:
+    def run(self, part: Part, goes_on: Callable[[], bool]) -> list[Outcome]:
+        """``goes_on`` is asked after each fit."""
         resample, outcomes = part.resample, []
         shared: _Ready | None = None
         training = self.cases.take(resample.training)
         with seeded(0):
             for place in part.fits:
-                if is_given_up():
-                    break
                 self._say(f"+ {resample.name}: {self.titles[place]}")
                 set_seed(resample.seeds.item(place))
                 if resample.held_out is None:
@@ -89,6 +88,8 @@ class Plan:
                     pairs = zip(self.groups[place], held_out)
                     outcomes += [self._outcome(resample.name, *pair) for pair in pairs]
                 self._say(f"- {resample.name}: {self.titles[place]}")
+                if not goes_on():
+                    break
         return outcomes
 
     def _out_of_bag(self, training: Cases, point: Point) -> Outcome:

@@ -35,20 +35,13 @@ def run_fits(plan: Plan, resamples: Sequence[Resample], may_spread: bool) -> lis
         is_configured = workers is not None
         if workers is None:
             start = time.perf_counter()
-            outcomes += plan.run(Part(resamples[0], range(done := 1)))
+            outcomes += plan.run(Part(resamples[0], range(done := 1)), progress.note_fit)
             is_slow = time.perf_counter() - start > _LEAST_SECONDS_FOR_THREADS
             workers = get_threads() if is_slow else 1
-            progress.advance(1)
         parts = _parts(resamples, fits, done, workers)
         if min(workers, len(parts)) <= 1:
-            results: Any = (plan.run(part) for part in parts)
-        else:
-            results = _spread(plan, parts, None if is_configured else workers)
-        with contextlib.closing(results):
-            for found, part in zip(results, parts, strict=True):
-                outcomes += found
-                progress.advance(len(part.fits))
-    return outcomes
+            return outcomes + [each for part in parts for each in plan.run(part, progress.note_fit)]
+        return outcomes + _spread(plan, parts, None if is_configured else workers, progress)
 
 
 def _configured_workers() -> int | None:
@@ -75,39 +68,57 @@ class _Report(NamedTuple):
     outcomes: list[Outcome]
     printed: str
     warnings: Warnings
+    unnoted_fits: int
 
 
-class _GivingUp(threading.Event):
-    """Stops threads when their caller is interrupted. joblib itself ends other processes."""
+class _Caller(threading.Event):
+    """What threads share with their caller: its progress, and this event if it is interrupted.
+
+    Other processes get neither. joblib itself ends them.
+    """
+
+    progress: _Progress | None = None
+
+    def goes_on(self) -> bool:
+        if self.progress is not None and not self.is_set():
+            self.progress.note_fit()
+        return not self.is_set()
 
     def __reduce__(self) -> tuple[type, tuple[()]]:
         return type(self), ()
 
 
-def _spread(plan: Plan, parts: list[Part], threads: int | None) -> Iterator[list[Outcome]]:
+def _spread(
+    plan: Plan, parts: list[Part], threads: int | None, progress: _Progress
+) -> list[Outcome]:
     from joblib import Parallel, delayed, parallel
 
     in_turn = parallel.get_active_backend()[0].supports_return_generator
     pool = Parallel(threads, prefer="threads", return_as="generator" if in_turn else "list")
-    given_up, settings = _GivingUp(), current_settings() | {"threads": "1"}
+    caller, settings = _Caller(), current_settings() | {"threads": "1"}
+    caller.progress, outcomes = progress, []
     with _routing_output():
         try:
-            for report in pool(delayed(_run)(plan, part, settings, given_up) for part in parts):
+            for report in pool(delayed(_run)(plan, part, settings, caller) for part in parts):
                 sys.stdout.write(report.printed)
                 for message, category in report.warnings:
                     warn(message, category)
-                yield report.outcomes
+                outcomes += report.outcomes
+                progress.advance(report.unnoted_fits)
         finally:
-            given_up.set()
+            caller.set()
+    return outcomes
 
 
-def _run(plan: Plan, part: Part, settings: dict[str, str], given_up: _GivingUp) -> _Report:
-    report = _Report([], "", [])
+def _run(plan: Plan, part: Part, settings: dict[str, str], caller: _Caller) -> _Report:
+    report = _Report([], "", [], len(part.fits) if caller.progress is None else 0)
+    if caller.is_set():
+        return report
     token = _own_output.set(printed := io.StringIO())
-    abandon_when(given_up)
+    abandon_when(caller)
     try:
         with _routing_output(), using_settings(settings), holding_warnings(report.warnings):
-            report.outcomes.extend(plan.run(part, given_up.is_set))
+            report.outcomes.extend(plan.run(part, caller.goes_on))
     except Abandoned:
         pass  # nobody waits for this report
     finally:
@@ -152,16 +163,23 @@ class _Progress:
         self._redraws = not self._is_silent and (sys.stderr.isatty() or "ipykernel" in sys.modules)
         self._start = time.monotonic()
         self._next = self._start + (_QUIET_SECONDS if self._redraws else _LOG_SECONDS)
-        self._width = 0
+        self._width, self._lock = 0, threading.Lock()
 
     def __enter__(self) -> _Progress:
         return self
 
+    def note_fit(self) -> bool:
+        self.advance(1)
+        return True
+
     def advance(self, fits: int) -> None:
-        self._done += fits
-        now = time.monotonic()
-        if self._is_silent or now < self._next or self._done == self._total:
-            return
+        with self._lock:
+            self._done += fits
+            now = time.monotonic()
+            if not self._is_silent and now >= self._next and self._done < self._total:
+                self._show(now)
+
+    def _show(self, now: float) -> None:
         left = (now - self._start) * (self._total - self._done) / self._done
         line = f"train {self._method}: {self._done} of {self._total} fits, {left:.0f} s to go"
         if self._redraws:
