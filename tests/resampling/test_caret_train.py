@@ -133,6 +133,15 @@ def test_ignored_weights_warn():
         trained(x, y, "lda", weights=np.arange(150.0))
 
 
+def test_a_quorum_that_no_resample_gets_warns():
+    with pytest.warns(rc.RDefectWarning, match="only the final model gets 'l'"):
+        assert trained(x, y, "knn", l=5).finalModel.theDots == {"l": 5}
+
+
+def test_update_trains_again():
+    assert rc.update(trained(x, y, "knn"), tuneLength=2).results.k.tolist() == [5, 7]
+
+
 def test_a_stalled_probability_model_warns(monkeypatch):
     control = rc.trainControl("cv", 2, classProbs=True)
     with warnings.catch_warnings(action="error"):
@@ -190,10 +199,17 @@ def test_expand_grid_varies_its_first_column_fastest():
         ({"method": "xgbTree"}, rc.ArgumentError, "rf, rpart, .* lvq; but not 'xgbTree'"),
         ({"preProc": "scale"}, TypeError, "did you mean 'preProcess'"),
         ({"mtry": 2}, rc.ArgumentError, "use 'tuneGrid'"),
+        ({"method": "lda", "CV": True}, TypeError, "no argument 'CV'"),
+        (
+            {"method": "gbm", "weights": y.index, "trControl": {"number": 2, "sampling": "up"}},
+            rc.FitError,
+            "'w' must have length",
+        ),
         ({"method": "lm"}, rc.DataError, "not for classification"),
         ({"method": "glm"}, rc.FitError, "can only use 2-class outcomes"),
         ({"x": x.to_numpy()}, rc.DataError, "needs column names"),
         ({"y": y.head(9)}, rc.DataError, "150 rows, but 'y' has 9"),
+        ({"y": y.where(y.index > 0)}, rc.DataError, "response has missing values"),
         ({"y": y == "setosa"}, rc.DataError, "is logical"),
         ({"metric": "ROC"}, rc.ArgumentError, "classProbs=True"),
         ({"tuneGrid": {"mtry": [1, np.nan]}}, rc.ArgumentError, "no NA"),

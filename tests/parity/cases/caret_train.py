@@ -181,6 +181,10 @@ CASES = {
     "knn, own sampling": Case(
         train, x, y, "knn", "scale", trControl=trainControl("cv", 2, sampling=first_half)
     ),
+    "knn, a quorum": Case(train, x, y, "knn", l=5, trControl=folds),
+    "knn, imputed": Case(
+        train, "Ozone ~ .", air, "knn", "knnImpute", na_action="na.pass", trControl=folds
+    ),
     "knn, six classes": Case(
         train, "Type ~ .", glass, method="knn", trControl=folds, probes=importance()
     ),

@@ -9,7 +9,7 @@ import numpy as np
 
 from ....base._arguments import whole_number
 from ....base._columns import Column, Factor, Levels
-from ....base._errors import DataError
+from ....base._errors import DataError, RDefectWarning, warn
 from ....base._sequences import seq
 from ....base._table import Table
 from ....declarations import Learner, learner_named, public
@@ -29,11 +29,16 @@ from ._method import (
 )
 
 
-class LinearDiscriminant(Method):
+class _Discriminant(Method):
+    def keywords(self, levels: Levels | None) -> frozenset[str]:
+        return super().keywords(levels) - {"CV"}  # which gives no model
+
+
+class LinearDiscriminant(_Discriminant):
     name, label, learner_name = "lda", "Linear Discriminant Analysis", "lda"
 
 
-class QuadraticDiscriminant(Method):
+class QuadraticDiscriminant(_Discriminant):
     name, label, learner_name = "qda", "Quadratic Discriminant Analysis", "qda"
 
 
@@ -111,6 +116,10 @@ class Neighbours(Method):
     def fit(self, cases: Cases, point: Point, request: Request) -> Any:
         if not request.kept and (earlier := cases.table.memo.get(self)):
             return replace(earlier, k=whole_number(point["k"], "k", minimum=1))
+        if "l" in request.arguments and not request.is_final:
+            # R takes this for an abbreviation of one of caret's own arguments.
+            warn("as in caret, only the final model gets 'l', and no resample", RDefectWarning)
+            request = replace(request, arguments={**request.arguments, "l": 0})
         is_met = (cases.y.counts() > 0).tolist() if isinstance(cases.y, Factor) else []
         if is_met != sorted(is_met, reverse=True):  # only the last classes may be empty
             raise DataError("caret's knn cannot predict when a class has no training rows")
