@@ -1,4 +1,4 @@
-"""Operations along a vector's lanes, for kernels that meet eight candidates at a time."""
+"""Operations along a vector's lanes, for kernels that meet several candidates at a time."""
 
 from collections.abc import Callable
 from typing import Any
@@ -8,6 +8,7 @@ from numba.core import types
 from numba.extending import intrinsic
 
 from ._simd import LANES, LLVM_VECTOR, MASK, VECTOR, emit_address, emit_shuffle
+from ._simd_single import _SINGLES
 from ._simd_sort import emit_integers
 
 _INT32, _INT64 = ir.IntType(32), ir.IntType(64)
@@ -32,14 +33,14 @@ def _running(combine: Callable[..., Any], neutral: float) -> Any:
     @intrinsic
     def run(_typing: Any, vector: Any) -> Any:
         def generate(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
-            result = args[0]
-            for reach in (1, 2, 4):
-                earlier = list(range(LANES - reach, 2 * LANES - reach))
-                moved = emit_shuffle(builder, LLVM_VECTOR([neutral] * LANES), result, earlier)
-                result = combine(builder, result, moved)
+            result, lanes, reach = args[0], args[0].type.count, 1
+            while reach < lanes:
+                earlier = list(range(lanes - reach, 2 * lanes - reach))
+                moved = emit_shuffle(builder, result.type([neutral] * lanes), result, earlier)
+                result, reach = combine(builder, result, moved), 2 * reach
             return result
 
-        return (VECTOR(vector), generate) if vector == VECTOR else None
+        return (vector(vector), generate) if vector in (VECTOR, _SINGLES) else None
 
     return run
 
@@ -59,9 +60,10 @@ def last_lane(_typing: Any, vector: Any) -> Any:
     """Put the last lane in every lane."""
 
     def generate(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
-        return emit_shuffle(builder, args[0], args[0], [LANES - 1] * LANES)
+        lanes = args[0].type.count
+        return emit_shuffle(builder, args[0], args[0], [lanes - 1] * lanes)
 
-    return (VECTOR(vector), generate) if vector == VECTOR else None
+    return (vector(vector), generate) if vector in (VECTOR, _SINGLES) else None
 
 
 def _emit_lane_bits(builder: Any, mask: Any) -> Any:

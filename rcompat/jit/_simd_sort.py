@@ -18,13 +18,13 @@ from ._simd import emit_address, emit_shuffle
 _BLOCK = 64
 #: `sort_small` may overwrite so many places after the last key.
 SPARE_KEYS = _BLOCK
-#: `split_keys` takes so many at a time.
+#: `join_keys` and `split_keys` take so many at a time.
 SPLIT_KEYS = 16
 _INT32 = ir.IntType(32)
-_LARGEST = 2**31 - 1
+LARGEST_KEY = 2**31 - 1
 
 
-def _emit_pointer(context: Any, builder: Any, keys: Any, array: Any, at: Any, count: int) -> Any:
+def emit_pointer(context: Any, builder: Any, keys: Any, array: Any, at: Any, count: int) -> Any:
     address = emit_address(context, builder, keys, array, at, count)
     return builder.bitcast(address, ir.VectorType(_INT32, count).as_pointer())
 
@@ -36,7 +36,7 @@ def emit_integers(builder: Any, number: Any, count: int) -> Any:
     return emit_shuffle(builder, first, first, [0] * count)
 
 
-def _emit_ordered(builder: Any, first: Any, second: Any) -> tuple[Any, Any]:
+def emit_ordered(builder: Any, first: Any, second: Any) -> tuple[Any, Any]:
     is_less = builder.icmp_signed("<", first, second)
     return builder.select(is_less, first, second), builder.select(is_less, second, first)
 
@@ -60,15 +60,15 @@ def _network(count: int, steps: list[int]) -> Any:
     @intrinsic
     def run(_typing: Any, keys: Any, start: Any, length: Any) -> Any:
         def generate(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
-            pointer = _emit_pointer(context, builder, keys, args[0], args[1], count)
+            pointer = emit_pointer(context, builder, keys, args[0], args[1], count)
             is_key = builder.icmp_signed("<", kind(lanes), emit_integers(builder, args[2], count))
             vector = builder.select(
-                is_key, builder.load(pointer, align=4), kind([_LARGEST] * count)
+                is_key, builder.load(pointer, align=4), kind([LARGEST_KEY] * count)
             )
             for step in steps:
                 partners = emit_shuffle(builder, vector, vector, [lane ^ step for lane in lanes])
                 picks = [lane if lane < lane ^ step else count + lane for lane in lanes]
-                vector = emit_shuffle(builder, *_emit_ordered(builder, vector, partners), picks)
+                vector = emit_shuffle(builder, *emit_ordered(builder, vector, partners), picks)
             builder.store(vector, pointer, align=4)
             return context.get_dummy_value()
 
@@ -84,10 +84,10 @@ def _exchange(lanes: list[int]) -> Any:
     def run(_typing: Any, keys: Any, early: Any, late: Any) -> Any:
         def generate(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
             pointers = [
-                _emit_pointer(context, builder, keys, args[0], at, _BLOCK) for at in args[1:]
+                emit_pointer(context, builder, keys, args[0], at, _BLOCK) for at in args[1:]
             ]
             first, second = (builder.load(pointer, align=4) for pointer in pointers)
-            low, high = _emit_ordered(builder, first, emit_shuffle(builder, second, second, lanes))
+            low, high = emit_ordered(builder, first, emit_shuffle(builder, second, second, lanes))
             builder.store(low, pointers[0], align=4)
             builder.store(emit_shuffle(builder, high, high, lanes), pointers[1], align=4)
             return context.get_dummy_value()
@@ -133,12 +133,28 @@ def sort_small(keys: Any, count: int) -> None:
 
 
 @intrinsic
+def join_keys(_typing: Any, keys: Any, low_parts: Any, start: Any, low_bits: Any) -> Any:
+    """Shift `SPLIT_KEYS` keys up, and fill their lowest bits from ``low_parts``."""
+
+    def generate(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        high = emit_pointer(context, builder, keys, args[0], args[2], SPLIT_KEYS)
+        low = emit_pointer(context, builder, low_parts, args[1], args[2], SPLIT_KEYS)
+        shifted = builder.shl(
+            builder.load(high, align=4), emit_integers(builder, args[3], SPLIT_KEYS)
+        )
+        builder.store(builder.or_(shifted, builder.load(low, align=4)), high, align=4)
+        return context.get_dummy_value()
+
+    return types.none(keys, low_parts, types.intp, types.intp), generate
+
+
+@intrinsic
 def split_keys(_typing: Any, keys: Any, low_parts: Any, start: Any, low_bits: Any) -> Any:
     """Move the lowest bits of `SPLIT_KEYS` keys to ``low_parts``, and shift the rest down."""
 
     def generate(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
-        high = _emit_pointer(context, builder, keys, args[0], args[2], SPLIT_KEYS)
-        low = _emit_pointer(context, builder, low_parts, args[1], args[2], SPLIT_KEYS)
+        high = emit_pointer(context, builder, keys, args[0], args[2], SPLIT_KEYS)
+        low = emit_pointer(context, builder, low_parts, args[1], args[2], SPLIT_KEYS)
         whole, shift = builder.load(high, align=4), emit_integers(builder, args[3], SPLIT_KEYS)
         rest = builder.lshr(whole, shift)
         builder.store(rest, high, align=4)

@@ -1,4 +1,4 @@
-"""Forests whose nodes are too large, or whose keys too long, to be sorted in vectors."""
+"""Forests whose nodes are too large, or keys too long, to be sorted in vectors; and wide ones."""
 
 import numpy as np
 import pandas as pd
@@ -31,4 +31,16 @@ def test_a_row_that_is_drawn_thousands_of_times():
     weights = np.r_[8000.0, np.ones(8191)]
     x, y = data.drop(columns="y"), data.y
     result = parity.compare(rc.randomForest, x, y, weights=weights, ntree=2, seed=1)
+    assert result.ok, result
+
+
+@pytest.mark.parametrize(("rows", "classes"), [(256, 2), (351, 2), (300, 5)])
+def test_many_variables_tried_in_each_node(rows, classes):
+    """They are estimated sixteen at a time. Of 351 rows, a class's weight is a last bit off 1."""
+    random = np.random.RandomState(rows)
+    x = pd.DataFrame(random.normal(size=(rows, 20)).round(2)).add_prefix("x")
+    signal = (x.x0 + x.x17 + random.normal(size=rows)).rank()
+    y = pd.qcut(signal, [0, 126 / 351, 1] if classes == 2 else classes, list("vwxyz"[:classes]))
+    x["x3"] = pd.cut(x.x3, 7, labels=list("abcdefg"))
+    result = parity.compare(rc.randomForest, x, y, ntree=5, mtry=20, seed=1)
     assert result.ok, result

@@ -15,22 +15,21 @@ from ._shuffles import make_up_shuffles
 from ._text import class_trace_header, class_trace_line
 from ._training import Harvest, Options, Problem
 from ._trees import Forest
-from .kernels._chance import contest, redraw_synthetic_rows
+from .kernels._chance import redraw_synthetic_rows
 from .kernels._classes import (
     MOST_ROOTS,
     MOST_SAMPLES,
     NO_SPLIT,
     ONE_CLASS,
-    Classes,
     HeldOut,
+    Truth,
     grow_class_trees,
     permute_for_class_tree,
 )
-from .kernels._growth import MOST_ENUMERATED, Growth, permutations
+from .kernels._growth import Growth, permutations
 from .kernels._ranks import cells_of, sort_rows
 from .kernels._routing import router
-from .kernels._split_counts import counts
-from .kernels._split_weights import weights
+from .kernels._split_classes import Classes, work_space
 from .kernels._votes import Tally, tally
 
 _FAILURES = {
@@ -64,7 +63,7 @@ def fit_classes(
     growth = options.growth(cells)
     if not np.ptp(growth.ranks.of_cell.reshape(-1, cells.rows), axis=1).any():
         raise DataError("every predictor is constant, so no tree can be grown")
-    classes = _classes(growth, y, priors)
+    classes = _classes(growth, y, priors, fixed_ranks=not unsupervised)
     count = tally(y.codes, cutoff, options.ntree)
     test_rows = np.arange(problem.test.rows, dtype=np.int32)
     test_count = tally(test_rows * 0 if ytest is None else ytest.codes, cutoff, options.ntree)
@@ -80,10 +79,10 @@ def fit_classes(
         if unsupervised:
             redraw_synthetic_rows(state, cells.values, growth.ranks.of_cell, cells.rows)
         if not classes.counted and (unsupervised or batch.first == 0):
-            sort_rows(growth.ranks, cells.rows, classes.weights.place_of)
+            sort_rows(growth.ranks, classes.weights.order)
         if failure := grow_class_trees(state, growth, classes, count, test, shuffles, batch):
             raise FitError(_FAILURES[failure])
-        permute = partial(permute_for_class_tree, classes.weights)
+        permute = partial(permute_for_class_tree, Truth(width, classes.class_of))
         make_up_shuffles(permute, growth, shuffles, batch, harvest.collect(batch))
         if options.traces_after(batch):
             grown = batch.first + batch.trees
@@ -98,7 +97,7 @@ def fit_classes(
     if not unsupervised:
         fit._y, fit._predicted, fit._errors = y.codes, _winners(count), errors[0]
     if options.keep_forest:
-        fit.forest = Forest(harvest.trees(), problem.predictors, classes.weights.of_class, cutoff)
+        fit.forest = Forest(harvest.trees(), problem.predictors, classes.of_class, cutoff)
     if problem.test_index is not None:
         fit.test = ForestTest(
             _rows=all_rows(problem.test_index),
@@ -113,23 +112,12 @@ def fit_classes(
     return fit
 
 
-def _classes(growth: Growth, y: Factor, priors: Floats | None) -> Classes:
+def _classes(growth: Growth, y: Factor, priors: Floats | None, fixed_ranks: bool) -> Classes:
     rows, sizes = len(y), y.counts()
     shares = sizes / rows if priors is None else priors / np.cumsum(priors)[-1]
     # Even without priors this can differ from 1 in the last bit, and R's trees show it.
     class_weights = shares * rows / sizes
-    counted = (
-        len(sizes) == 2
-        and bool((class_weights == 1.0).all())
-        and bool(growth.cells.levels.max() <= MOST_ENUMERATED)
-    )
-    return Classes(
-        counted,
-        counts(rows, len(growth.ascending)),
-        weights(np.array(y.codes), class_weights, 0 if counted else len(growth.cells.values)),
-        np.empty(growth.most_nodes * len(sizes)),
-        contest(len(sizes)),
-    )
+    return work_space(growth, np.array(y.codes), class_weights, fixed_ranks)
 
 
 def _votes(count: Tally, as_shares: bool) -> Floats:

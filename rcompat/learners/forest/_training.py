@@ -71,7 +71,7 @@ class Harvest:
 
     def batches(self, one_by_one: bool = False) -> Iterator[Batch]:
         """A batch ends wherever a line of the trace is due."""
-        options, rows = self._options, len(self._options.plan.times)
+        options, rows = self._options, len(self._options.plan.pool)
         room = _NODES_IN_A_BATCH // max(
             options.most_nodes, rows, self._problem.test.rows, STATE_WORDS
         )

@@ -10,6 +10,7 @@ from ....jit._compile import inlined, inner, kernel
 from ....jit._interrupt import check_interrupt
 from ....jit._pointers import onward
 from ....jit._simd import LANES
+from ....jit._simd_filter import SPARE_ITEMS, keep_up_to
 
 
 class Sampler(NamedTuple):
@@ -30,6 +31,7 @@ class Sampler(NamedTuple):
     drawn: Ints  # the latest sample, in the order of its draws
     times: Ints  # how often it holds each row
     out_of_bag: Ints  # the rows that it lacks, ascending
+    numbers: Ints  # of all rows
 
 
 class VariablePool(NamedTuple):
@@ -70,8 +72,9 @@ def sampler(
         np.empty_like(ordered_weights),
         np.empty(rows, np.int32),
         np.empty(size, np.int32),
-        np.empty(rows, np.int32),
-        np.empty(rows, np.int32),
+        np.zeros(rows + SPARE_ITEMS, np.int32),
+        np.empty(rows + SPARE_ITEMS, np.int32),
+        np.arange(rows + SPARE_ITEMS, dtype=np.int32) % rows,
     )
 
 
@@ -142,11 +145,7 @@ def draw_sample(state: State, plan: Sampler, rows: int) -> int:
         plan.times[row] = 0
     for draw in range(plan.size):
         plan.times[plan.drawn[draw]] += 1
-    left_out = 0
-    for row in range(rows):
-        plan.out_of_bag[left_out] = row
-        left_out += plan.times[row] == 0
-    return left_out
+    return keep_up_to(plan.out_of_bag, plan.numbers, plan.times, rows, as_int(0))
 
 
 @inlined

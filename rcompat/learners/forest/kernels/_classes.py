@@ -4,10 +4,12 @@ from typing import NamedTuple
 
 from ....base._draws import skip_draws
 from ....base._types import Floats, Ints, State, as_int
+from ....jit._bits import leading_zeros
 from ....jit._compile import inlined, inner, kernel
 from ....jit._interrupt import check_interrupt
 from ....jit._pointers import bare, onward
-from ._chance import Contest, draw_sample, enter, has_sole_winner, refill, settle, shuffle_cells
+from ....jit._simd_filter import keep_above
+from ._chance import draw_sample, enter, has_sole_winner, refill, settle, shuffle_cells
 from ._growth import (
     Batch,
     Growth,
@@ -22,8 +24,7 @@ from ._growth import (
 )
 from ._ranks import Cells
 from ._routing import Nodes, Router, mark_variables, route, tree_at
-from ._split_counts import Counts, pack, split_by_counts
-from ._split_weights import Weights, split_by_weights
+from ._split_classes import Classes, split_classes
 from ._votes import Tally, add_votes
 
 GROWN, ONE_CLASS, NO_SPLIT = 0, 1, 2
@@ -32,14 +33,9 @@ MOST_SAMPLES = 31
 MOST_ROOTS = 100_000
 
 
-class Classes(NamedTuple):
-    """The response, and the work space of both ways to split."""
-
-    counted: bool  # whether `split_by_counts` applies
-    counts: Counts
-    weights: Weights
-    totals: Floats  # node after node, by class
-    race: Contest
+class Truth(NamedTuple):
+    classes: int
+    class_of: Ints
 
 
 class HeldOut(NamedTuple):
@@ -52,33 +48,36 @@ class HeldOut(NamedTuple):
 
 
 @inlined
-def _fill_root(growth: Growth, classes: Classes) -> int:
-    """Weigh the sample, list its distinct rows, and return the number of classes in it."""
-    plan, work, totals = growth.plan, classes.weights, classes.totals
-    distinct = 0
+def _fill_root(growth: Growth, classes: Classes) -> tuple[int, int]:
+    """List and weigh the sample's rows. Returns its number of classes, and a tag's count bits."""
+    plan, totals, most = growth.plan, classes.totals, 0
     for row in range(growth.cells.rows):
-        growth.rows[distinct] = row
-        distinct += plan.times[row] > 0
+        most |= plan.times[row]
+    count_bits = 64 - leading_zeros(as_int(most))
+    for k in range(classes.number):
+        totals[k] = weight = 0.0
+        for count in range(most + 1):  # one addition for each draw: a product would round otherwise
+            classes.weight_of_tag[k << count_bits | count] = weight
+            weight += classes.of_class[k]
+            if classes.counted:
+                classes.counts.of_tag[k << count_bits | count] = count << (32 * k)
+    for row in range(growth.cells.rows):
+        classes.own_tags[row] = classes.class_of[row] << count_bits | plan.times[row]
+    keep_above(growth.rows, plan.numbers, plan.times, growth.cells.rows, as_int(0))
+    keep_above(classes.tags, classes.own_tags, plan.times, growth.cells.rows, as_int(0))
     if classes.counted:
         second = 0
         for row in range(growth.cells.rows):
-            in_second = plan.times[row] * work.class_of[row]
-            classes.counts.of_row[row] = pack(plan.times[row] - in_second, in_second)
-            second += in_second
+            second += plan.times[row] * classes.class_of[row]
         totals[0], totals[1] = plan.size - second, second
     else:
-        for k in range(work.classes):
-            totals[k] = 0.0
-        for row in range(growth.cells.rows):
-            work.of_row[row] = 0.0
-        for draw in range(plan.size):  # one addition for each draw: a product would round otherwise
-            k = work.class_of[plan.drawn[draw]]
-            work.of_row[plan.drawn[draw]] += work.of_class[k]
-            totals[k] += work.of_class[k]
+        for draw in range(plan.size):
+            k = classes.class_of[plan.drawn[draw]]
+            totals[k] += classes.of_class[k]
     present = 0
-    for k in range(work.classes):
+    for k in range(classes.number):
         present += totals[k] != 0.0
-    return present
+    return present, count_bits
 
 
 @inlined
@@ -91,21 +90,18 @@ def _is_mixed(totals: Floats, classes: int) -> bool:
 
 
 @inner
-def _grow(state: State, growth: Growth, classes: Classes, tree: Nodes, distinct: int) -> int:
+def _grow(
+    state: State, growth: Growth, classes: Classes, tree: Nodes, distinct: int, count_bits: int
+) -> int:
     """Split from the root down, and return the number of nodes."""
-    width, root = classes.weights.classes, as_int(0)
+    width, root = classes.number, as_int(0)
     queued, turn, nodes = add_node(growth, tree, root, root, root, distinct, distinct > 0), 0, 1
     while turn < queued and nodes < growth.most_nodes:
         node, start, size = waiting_node(growth, turn)
         turn += 1
-        totals, children = (
-            onward(classes.totals, node * width),
-            onward(classes.totals, nodes * width),
-        )
-        if classes.counted:
-            split = split_by_counts(state, growth, classes.counts, start, size, totals, children)
-        else:
-            split = split_by_weights(state, growth, classes.weights, start, size, totals, children)
+        totals = onward(classes.totals, node * width)
+        children = onward(classes.totals, nodes * width)
+        split = split_classes(state, growth, classes, start, size, count_bits, totals, children)
         refill(growth.pool)
         if split.variable < 0:
             continue
@@ -122,7 +118,7 @@ def _grow(state: State, growth: Growth, classes: Classes, tree: Nodes, distinct:
 
 @inner
 def _label_leaves(state: State, classes: Classes, tree: Nodes, size: int, leaves: Ints) -> None:
-    width, count = classes.weights.classes, 0
+    width, count = classes.number, 0
     for node in range(size):
         leaves[count] = node
         count += tree.left[node] == 0
@@ -142,17 +138,17 @@ def _label_leaves(state: State, classes: Classes, tree: Nodes, size: int, leaves
 
 @inner
 def _permute_variables(
-    state: State, growth: Growth, work: Weights, shuffles: Permutations, tree: Nodes, left_out: int
+    state: State, growth: Growth, truth: Truth, shuffles: Permutations, tree: Nodes, left_out: int
 ) -> None:
     """Note the share of out-of-bag rows, by class and overall, that each shuffle gets wrong."""
     rows, leaf_of, n = growth.plan.out_of_bag, growth.way.node_of, growth.cells.rows
-    overall = work.classes
+    overall = truth.classes
     for k in range(overall):
         shuffles.sizes[k] = 0.0
     shuffles.sizes[overall] = left_out
     for i in range(left_out):
         shuffles.before[i] = tree.number[leaf_of[rows[i]]]
-        shuffles.sizes[work.class_of[rows[i]]] += 1.0
+        shuffles.sizes[truth.class_of[rows[i]]] += 1.0
     for variable in range(growth.pool.size):
         if not shuffles.used[variable]:
             continue
@@ -168,7 +164,7 @@ def _permute_variables(
         for i in range(left_out):
             before, after = shuffles.before[i], tree.number[leaf_of[rows[i]]]
             if after != before:
-                k = work.class_of[rows[i]]
+                k = truth.class_of[rows[i]]
                 loss = as_int(before == k) - (after == k)
                 shuffles.losses[k] += loss
                 shuffles.losses[overall] += loss
@@ -202,8 +198,9 @@ def grow_class_trees(
                 return ONE_CLASS if samples else NO_SPLIT
             left_out = draw_sample(state, plan, n)
             samples += 1
-            if _fill_root(growth, classes) > 1 or plan.stratified:
-                size = _grow(state, growth, classes, tree, n - left_out)
+            present, count_bits = _fill_root(growth, classes)
+            if present > 1 or plan.stratified:
+                size = _grow(state, growth, classes, tree, n - left_out, count_bits)
                 _label_leaves(state, classes, tree, size, growth.waiting)
                 samples, roots = 0, roots + 1
         close_tree(growth, batch, place, size)
@@ -218,17 +215,18 @@ def grow_class_trees(
             if batch.postpones:
                 postpone_shuffles(state, growth, shuffles, batch, place, left_out)
             else:
-                _permute_variables(state, growth, classes.weights, shuffles, tree, left_out)
+                truth = Truth(classes.number, classes.class_of)
+                _permute_variables(state, growth, truth, shuffles, tree, left_out)
     return GROWN
 
 
 @kernel
 def permute_for_class_tree(
-    work: Weights, state: State, growth: Growth, shuffles: Permutations, tree: Nodes
+    truth: Truth, state: State, growth: Growth, shuffles: Permutations, tree: Nodes
 ) -> None:
     """The shuffles that were postponed."""
     size, left_out = len(tree.left), len(growth.plan.out_of_bag)
     growth, shuffles, tree = bare(growth), bare(shuffles), bare(tree)
     route(tree, growth.cells, growth.plan.out_of_bag, left_out, growth.way)
     mark_variables(tree, size, shuffles.used)
-    _permute_variables(bare(state), growth, bare(work), shuffles, tree, left_out)
+    _permute_variables(bare(state), growth, bare(truth), shuffles, tree, left_out)

@@ -21,6 +21,15 @@ _FEWEST_TO_SCREEN = 48
 
 
 @inlined
+def falls_short(
+    squares: tuple[Vector, Vector], weights: tuple[Vector, Vector], best: Vector
+) -> Vector:
+    """Most scores are so far below the best one that no division is needed to tell."""
+    numerator = squares[0] * weights[1] + squares[1] * weights[0]
+    return numerator < (best * _NEARLY - _UNDERFLOW) * (weights[0] * weights[1])
+
+
+@inlined
 def meet_gaps(
     race: Contest,
     at: int,
@@ -37,10 +46,7 @@ def meet_gaps(
     """
     (left_squares, right_squares), (left_weight, right_weight) = squares, weights
     if size >= _FEWEST_TO_SCREEN:
-        # Most gaps fall so far short of the best score that no division is needed to tell.
-        numerator = left_squares * right_weight + right_squares * left_weight
-        bar = ((best + baseline) * _NEARLY - _UNDERFLOW) * (left_weight * right_weight)
-        if not any_lane(allowed & ~(numerator < bar)):
+        if not any_lane(allowed & ~falls_short(squares, weights, best + baseline)):
             store(race.scores, at, splat(-np.inf))
             return 0, best
     scores = left_squares / left_weight + right_squares / right_weight - baseline

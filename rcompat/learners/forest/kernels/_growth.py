@@ -12,13 +12,12 @@ from ....base._draws import FIRST_WORD, WORDS, skip_draws
 from ....base._types import Floats, Ints, State, as_int
 from ....jit._compile import inlined, inner
 from ....jit._interrupt import check_interrupt
+from ....jit._simd_filter import SPARE_ITEMS
 from ._chance import Contest, Sampler, VariablePool, contest, variable_pool
 from ._ranks import MOST_LEVELS, Cells, Ranks, RankSet, rank_cells, rank_set
 from ._routing import Nodes, Router, make_leaf, router
 from ._sorting import Sorter, sorter
 
-#: In classification, every split of a factor with up to so many levels is tried.
-MOST_ENUMERATED = 10
 NO_SCORE = -1e25
 STATE_WORDS = FIRST_WORD + WORDS
 
@@ -89,7 +88,7 @@ def growth(cells: Cells, plan: Sampler, tries: int, leaf_size: int, most_nodes: 
         leaf_size,
         most_nodes,
         np.zeros(len(cells.levels)),
-        np.empty(2 * cells.rows, np.int32),
+        np.zeros(2 * (cells.rows + SPARE_ITEMS), np.int32),
         np.empty(3 * (most_nodes + 1), np.int32),
         rank_set(span),
         np.empty(span, np.int32),

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ....base._quicksort import key_item, quicksort, quicksort_scratch, sort_key
+from ....base._quicksort import key_item, key_rank, quicksort, quicksort_scratch, sort_key
 from ....base._types import Floats, Ints
 from ....jit._bits import trailing_zeros
 from ....jit._compile import inlined, inner, kernel
@@ -36,6 +36,14 @@ class Ranks(NamedTuple):
     of_cell: Ints
     values: Floats  # each column's distinct values, ascending
     starts: Ints  # where each column's begin in `values`, and where the last ends
+
+
+class Order(NamedTuple):
+    """Each column as R's quicksort leaves it."""
+
+    place_of: Ints  # by row
+    row_at: Ints  # by place
+    rank_at: Ints  # likewise, for the columns with ties
 
 
 class RankSet(NamedTuple):
@@ -94,23 +102,29 @@ def _rank_columns(
     return used
 
 
-def sort_rows(ranks: Ranks, rows: int, place_of: Ints) -> None:
-    """Fill in each cell's place in R's sorted order of its column. Untied, that is its rank."""
-    tied = np.flatnonzero(np.diff(ranks.starts) < rows)
-    place_of[:] = ranks.of_cell
-    _sort_rows(tied * rows, place_of, np.empty(rows, np.int64), quicksort_scratch(rows))
+def sort_rows(ranks: Ranks, order: Order) -> None:
+    rows = len(ranks.of_cell) // (len(ranks.starts) - 1)
+    _sort_rows(ranks, order, np.empty(rows, np.int64), quicksort_scratch(rows))
 
 
 @kernel
-def _sort_rows(starts: Ints, cells: Ints, keys: Ints, scratch: Ints) -> None:
-    rows = len(keys)
-    for start in starts:
+def _sort_rows(ranks: Ranks, order: Order, keys: Ints, scratch: Ints) -> None:
+    rows, columns = len(keys), len(ranks.starts) - 1
+    ranks, order, keys = bare(ranks), bare(order), bare(keys)
+    for column in range(columns):
         check_interrupt()
+        own, _, span = column_ranks(ranks, rows, column)
+        start = column * rows
+        if span == rows:  # no ties, so a rank is a place
+            for row in range(rows):
+                order.place_of[start + row], order.row_at[start + own[row]] = own[row], row
+            continue
         for row in range(rows):
-            keys[row] = sort_key(cells[start + row], row)
-        quicksort(bare(keys), rows, rows, bare(scratch))
+            keys[row] = sort_key(own[row], row)
+        quicksort(keys, rows, rows, bare(scratch))
         for place in range(rows):
-            cells[start + key_item(keys[place])] = place
+            row, order.rank_at[start + place] = key_item(keys[place]), key_rank(keys[place])
+            order.place_of[start + row], order.row_at[start + place] = place, row
 
 
 def rank_set(span: int) -> RankSet:
@@ -148,6 +162,22 @@ def column_ranks(ranks: Ranks, rows: int, variable: int) -> tuple[Ints, Floats, 
     start = ranks.starts[variable]
     span = ranks.starts[variable + 1] - start
     return onward(ranks.of_cell, variable * rows), onward(ranks.values, start), span
+
+
+@inlined
+def four_cells(column: Ints, rows: Ints, at: int) -> tuple[int, int, int, int]:
+    """The cells of the rows from ``at`` on. Any list of rows goes on with some, past a node's end.
+
+    Reading several first spares the loads a wait for the stores that they lead to, and a loop in
+    fours ends where the processor expects more often.
+    """
+    return column[rows[at]], column[rows[at + 1]], column[rows[at + 2]], column[rows[at + 3]]
+
+
+@inlined
+def gather(column: Ints, rows: Ints, size: int, cells: Ints) -> None:
+    for at in range(0, size, 4):
+        cells[at], cells[at + 1], cells[at + 2], cells[at + 3] = four_cells(column, rows, at)
 
 
 @inner

@@ -8,6 +8,8 @@ from ....base._types import Floats, Ints, as_int
 from ....jit._compile import inlined, inner, kernel
 from ....jit._interrupt import check_interrupt
 from ....jit._pointers import bare, onward
+from ....jit._simd import aligned_zeros
+from ....jit._simd_filter import SPARE_ITEMS, keep_above
 from ._ranks import Cells
 
 
@@ -24,10 +26,11 @@ class Router(NamedTuple):
 
     node_of: Ints  # by row
     moving: Ints
+    lefts: Ints  # of the nodes that the moving rows have reached
 
 
 def router(rows: int) -> Router:
-    return Router(np.empty(rows, np.int32), np.empty(rows, np.int32))
+    return Router(*(aligned_zeros(rows + SPARE_ITEMS, np.int32) for _ in range(3)))
 
 
 @inlined
@@ -42,31 +45,33 @@ def make_leaf(tree: Nodes, node: int) -> None:
     tree.left[node], tree.variable[node] = 0, 0
 
 
+@inlined
+def _next_node(tree: Nodes, cells: Cells, row: int, node: int) -> int:
+    variable, number, left = tree.variable[node], tree.number[node], as_int(tree.left[node])
+    value = cells.values[variable * cells.rows + row]
+    goes_right = as_int(value > number)
+    if cells.has_factors:
+        level_goes_right = ~(int(number) >> ((int(value) - 1) & 63)) & 1
+        goes_right ^= (goes_right ^ level_goes_right) & (cells.levels[variable] > 1)
+    return left + goes_right
+
+
 @inner
 def route(tree: Nodes, cells: Cells, rows: Ints, count: int, way: Router) -> None:
     """Leave the leaves of these rows in ``way.node_of``.
 
-    All rows take one step at a time, so that the processor need not guess their turns.
+    All rows take a step at a time, so that the processor need not guess their turns.
     """
     node_of, moving = way.node_of, way.moving
     for i in range(count):
         node_of[rows[i]], moving[i] = 0, rows[i]
     count *= tree.left[0] != 0
     while count:
-        still_moving = 0
         for i in range(count):
             row = moving[i]
-            node = node_of[row]
-            variable, number = tree.variable[node], tree.number[node]
-            value = cells.values[variable * cells.rows + row]
-            goes_right = as_int(value > number)
-            if cells.has_factors:
-                level_goes_right = ~(int(number) >> ((int(value) - 1) & 63)) & 1
-                goes_right ^= (goes_right ^ level_goes_right) & (cells.levels[variable] > 1)
-            child = tree.left[node] + goes_right
-            node_of[row], moving[still_moving] = child, row
-            still_moving += tree.left[child] != 0
-        count = still_moving
+            node = _next_node(tree, cells, row, as_int(node_of[row]))
+            node_of[row], way.lefts[i] = node, tree.left[node]
+        count = keep_above(moving, moving, way.lefts, count, as_int(0))
 
 
 @inner

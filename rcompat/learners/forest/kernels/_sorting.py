@@ -14,9 +14,10 @@ from ....base._types import Ints, as_int
 from ....jit._bits import leading_zeros
 from ....jit._compile import inlined, inner
 from ....jit._pointers import onward
-from ....jit._simd import LANES, Vector, aligned_zeros
+from ....jit._simd import Vector, aligned_zeros
 from ....jit._simd_scans import load_bits
-from ....jit._simd_sort import SPARE_KEYS, SPLIT_KEYS, sort_small, split_keys
+from ....jit._simd_sort import SPARE_KEYS, SPLIT_KEYS, join_keys, sort_small, split_keys
+from ._ranks import gather
 
 _LARGEST_SMALL_NODE = 2048
 _KEY_BITS, _LONG_TAG_BITS, _MOST_DIGIT_BITS = 31, 32, 11
@@ -34,7 +35,7 @@ class Sorter(NamedTuple):
 
 
 def sorter(rows: int) -> Sorter:
-    room = rows + SPARE_KEYS + LANES
+    room = rows + SPARE_KEYS + SPLIT_KEYS
     return Sorter(
         aligned_zeros(room, np.int32),
         aligned_zeros(room, np.int32),
@@ -60,8 +61,9 @@ def sort_node(
         _sort_by_digits(work, ranks, rank_bits, rows, size, tags)
     else:
         keys = work.ranks
-        for i in range(size):
-            keys[i] = (ranks[rows[i]] << tag_bits) | tags[i]
+        gather(ranks, rows, size, keys)
+        for start in range(0, size, SPLIT_KEYS):
+            join_keys(keys, tags, start, tag_bits)
         sort_small(keys, size)
         for start in range(0, size, SPLIT_KEYS):
             split_keys(keys, work.tags, start, tag_bits)
@@ -97,7 +99,7 @@ def _sort_by_digits(
 
 
 @inlined
-def gaps_at(work: Sorter, at: int, size: int) -> Vector:
+def gaps_at(work: Sorter, ranks: Ints, at: int, size: int) -> Vector:
     """A mask of the eight sorted rows from ``at`` on: whether a greater value follows."""
     has_next = load_bits(work.positions, at + 1, -1) < size
-    return has_next & (load_bits(work.ranks, at, -1) < load_bits(work.ranks, at + 1, -1))
+    return has_next & (load_bits(ranks, at, -1) < load_bits(ranks, at + 1, -1))

@@ -220,7 +220,7 @@ def _scan_sorted(growth: Growth, work: Means, node: _Node) -> tuple[int, float]:
         left, right = load(work.left_sums, at), load(work.right_sums, at)
         left_size = load_bits(growth.sorter.positions, at + 1, -1)
         squares, sizes = (left * left, right * right), (left_size, node.size - left_size)
-        allowed = gaps_at(growth.sorter, at, node.size)
+        allowed = gaps_at(growth.sorter, growth.sorter.ranks, at, node.size)
         reached, best = meet_gaps(
             growth.race, at, node.size, allowed, squares, sizes, node.score, best
         )

@@ -8,7 +8,8 @@ from ....base._draws import skip_draws
 from ....base._types import Floats, Ints, State, as_int
 from ....jit._compile import inlined, inner, kernel
 from ....jit._pointers import bare, onward
-from ._chance import Contest, contest, enter, has_sole_winner, settle
+from ....jit._simd_filter import SPARE_ITEMS, keep_up_to
+from ._chance import Contest, contest, enter, settle
 from ._routing import Nodes
 
 
@@ -28,6 +29,8 @@ class Tally(NamedTuple):
     times: Floats
     winner: Ints
     draws: Ints  # 0 for a row without votes; negative for a tie
+    reopened: Ints  # rows that have to be looked at again
+    numbers: Ints  # of all rows
     errors: Floats  # for each tree: overall, then by class
     voters: Ints  # by class: rows with any votes
     mistakes: Ints  # by class
@@ -46,7 +49,9 @@ def tally(truth: Ints, cutoff: Floats, trees: int) -> Tally:
         np.zeros(rows * classes),
         np.zeros(rows),
         truth.copy(),  # no mistake is counted before a row's first vote
-        np.zeros(rows, np.int32),
+        np.zeros(rows + SPARE_ITEMS, np.int32),
+        np.empty(rows + SPARE_ITEMS, np.int32),
+        np.arange(rows + SPARE_ITEMS, dtype=np.int32),
         np.empty(trees * (classes + 1)),
         np.zeros(classes, np.int64),
         np.zeros(classes, np.int64),
@@ -55,13 +60,9 @@ def tally(truth: Ints, cutoff: Floats, trees: int) -> Tally:
 
 
 @inlined
-def _enter_classes(count: Tally, row: int) -> int:
-    votes = onward(count.votes, row * count.classes)
-    entered, best = 0, 0.0
-    for k in range(count.classes):
-        score = votes[k] if count.even else (votes[k] / count.times[row]) / count.cutoff[k]
-        entered, best = enter(count.race, entered, best, score, k)
-    return entered
+def _score(count: Tally, row: int, k: int) -> float:
+    votes = count.votes[row * count.classes + k]
+    return votes if count.even else (votes / count.times[row]) / count.cutoff[k]
 
 
 @inlined
@@ -73,7 +74,19 @@ def _elect(count: Tally, row: int, winner: int) -> None:
 
 @inlined
 def _draw_winner(state: State, count: Tally, row: int) -> int:
-    return settle(state, count.race, _enter_classes(count, row), 0.0, False)
+    entered, best = 0, 0.0
+    for k in range(count.classes):
+        entered, best = enter(count.race, entered, best, _score(count, row, k), k)
+    return settle(state, count.race, entered, 0.0, False)
+
+
+@inlined
+def _waste_draws(state: State, count: Tally, first: int, stop: int) -> None:
+    """Those of a range of rows without ties."""
+    wasted = 0
+    for row in range(first, stop):
+        wasted += count.draws[row]
+    skip_draws(state, wasted)
 
 
 @inner
@@ -81,25 +94,35 @@ def add_votes(
     state: State, count: Tally, number: int, tree: Nodes, leaf_of: Ints, rows: Ints, voting: int
 ) -> None:
     """Let tree ``number`` vote on some rows, then decide all rows and note the error rates."""
+    reopened = 0
     for i in range(voting):
         row = as_int(rows[i])
-        count.votes[row * count.classes + int(tree.number[leaf_of[row]])] += 1.0
-        if count.times[row] == 0.0:
-            count.voters[count.truth[row]] += 1
+        k = int(tree.number[leaf_of[row]])
+        count.votes[row * count.classes + k] += 1.0
         count.times[row] += 1.0
-        entered = _enter_classes(count, row)
-        count.draws[row] = entered if has_sole_winner(count.race, entered) else -1
-        _elect(count, row, as_int(count.race.places[entered - 1]))
+        # One more vote for a sole winner changes nothing.
+        count.reopened[reopened] = row
+        reopened += (k != count.winner[row]) | (count.draws[row] <= 0) | (not count.even)
+    for i in range(reopened):
+        row = as_int(count.reopened[i])
+        if count.times[row] == 1.0:
+            count.voters[count.truth[row]] += 1
+        entered, best, winner, tied = 0, 0.0, 0, False
+        for k in range(count.classes):
+            score = _score(count, row, k)
+            entered += score >= best
+            tied = (score == best) | (tied & (score < best))
+            winner, best = max(winner, k * (score >= best)), max(score, best)
+        count.draws[row] = -1 if tied else entered
+        _elect(count, row, winner)
 
-    wasted = 0
-    for row in range(count.rows):
-        if count.draws[row] < 0:
-            skip_draws(state, wasted)
-            wasted = 0
-            _elect(count, row, _draw_winner(state, count, row))
-        else:
-            wasted += count.draws[row]
-    skip_draws(state, wasted)
+    first = as_int(0)
+    for i in range(keep_up_to(count.reopened, count.numbers, count.draws, count.rows, as_int(-1))):
+        tied_row = as_int(count.reopened[i])
+        _waste_draws(state, count, first, tied_row)
+        _elect(count, tied_row, _draw_winner(state, count, tied_row))
+        first = tied_row + 1
+    _waste_draws(state, count, first, count.rows)
 
     errors = onward(count.errors, number * (count.classes + 1))
     mistakes, voters = 0, 0
