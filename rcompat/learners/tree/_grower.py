@@ -13,13 +13,13 @@ import numpy as np
 from ...base._arguments import check_size
 from ...base._errors import DataError
 from ...base._threads import side_by_side, threads_for
-from ...base._types import Bools, Floats, Ints
+from ...base._types import Floats, Ints
 from ._control import RpartControl
 from ._predictors import Predictors
 from ._tree import Tree
 from .kernels._grow import PROGRESS, STEP, Growth, grow
-from .kernels._layout import DEEPEST, NODE, POISSON, SPLIT, Inputs, Rules, Scratch, Target
-from .kernels._order import arrange, encode, restrict
+from .kernels._layout import DEEPEST, NODE, POISSON, SPLIT, Even, Inputs, Rules, Scratch, Target
+from .kernels._order import arrange, encode, hold_out
 from .kernels._primaries import NEGLIGIBLE
 from .kernels._route import add_held_out_errors, route_held_out
 
@@ -109,10 +109,7 @@ class Grower:
         if len(target.loss) > 2:
             self._check_level_counts(rows)
         if len(rows) > len(self._scratch.spare):
-            size = len(rows)
-            self._scratch = self._scratch._replace(
-                spare=np.empty(size, np.int64), gains=np.empty(size)
-            )
+            self._scratch = _scratch(self._inputs.level_counts, len(rows), self._classes)
         self._scratch.record[0] = 0.0
         self._grow(target, self._rules(target, competitors, all_surrogates), order, rows, np.nan)
         growth = self._growth
@@ -144,6 +141,9 @@ class Grower:
                 # A row never climbs back, so a threshold above an earlier one acts as that one.
                 lowest = np.fmin.accumulate(scaled)
                 add = partial(add_held_out_errors, _arrays(tree), x, target, held_out, usesurrogate)
+                if len(runs) == 1:
+                    add(lowest, sums[0])
+                    continue
                 calls = [partial(add, lowest[run], own) for run, own in zip(runs, sums)]
                 effort = len(held_out) * len(steps) * _NANOSECONDS_PER_STEP
                 side_by_side(operator.call, calls, effort)
@@ -177,23 +177,32 @@ class Grower:
         """
         rules = self._rules(target, competitors=False, all_surrogates=False)
         threads = min(threads_for(order.size * folds[1] * NANOSECONDS_PER_CELL / 2), folds[1])
-        hands = [(self._twin() if hand else self, np.empty_like(order)) for hand in range(threads)]
-        waiting, record = _scaled_folds(target.weight, folds, alpha), self._scratch.record[0]
+        hands = [_Hand.of(self._twin() if hand else self, order) for hand in range(threads)]
+        labels, record = folds[0], self._scratch.record[0]
+        last_weight = target.weight.cumsum()[-1]
 
-        def grow_fold(job: tuple[tuple[Grower, Ints], _Fold]) -> None:
-            (grower, restricted), fold = job
+        def grow_fold(job: tuple[_Hand, int, float]) -> None:
+            (grower, restricted, rows), count, own_alpha = job
             grower._scratch.record[:] = record, np.inf
-            restrict(order, fold.training, restricted)
-            grower._grow(target, rules, restricted, fold.rows, fold.alpha)
+            grower._grow(target, rules, restricted, rows[:count], own_alpha)
 
-        while jobs := list(zip(hands, waiting)):
+        for first in range(1, folds[1] + 1, threads):
+            jobs, ratios = [], []
+            for hand, fold in zip(hands, range(first, folds[1] + 1)):
+                count, weight = hold_out(order, labels, fold, target.weight, *hand[1:])
+                # Rescaled from the last fold's values, whose rounding errors thus stay.
+                ratio, last_weight = weight / last_weight, np.float64(weight)
+                alpha *= ratio
+                jobs.append((hand, count, alpha))
+                ratios.append(ratio)
             side_by_side(grow_fold, jobs, np.inf if threads > 1 else 0)
-            for position, job in enumerate(jobs):
-                (grower, _), fold = job
-                if position and not grower._scratch.record[1] > record * NEGLIGIBLE:
+            for fold, (job, ratio) in enumerate(zip(jobs, ratios), first):
+                (grower, restricted, rows), count, _ = job
+                if fold > first and not grower._scratch.record[1] > record * NEGLIGIBLE:
+                    hold_out(order, labels, fold, target.weight, restricted, rows)
                     grow_fold(job)
-                record, thresholds = max(record, grower._scratch.record[0]), thresholds * fold.ratio
-                yield grower._growth, (~fold.training).nonzero()[0], thresholds
+                record, thresholds = max(record, grower._scratch.record[0]), thresholds * ratio
+                yield grower._growth, rows[count:], thresholds
 
     def _twin(self) -> Grower:
         twin = copy.copy(self)
@@ -259,25 +268,16 @@ class Grower:
 Folds = tuple[Ints, int]
 
 
-class _Fold(NamedTuple):
-    """``ratio`` is the weight of the training rows over that of the fold before."""
+class _Hand(NamedTuple):
+    """What one thread grows a fold's tree with."""
 
-    training: Bools
+    grower: Grower
+    restricted: Ints
     rows: Ints
-    alpha: float
-    ratio: float
 
-
-def _scaled_folds(weights: Floats, folds: Folds, alpha: float) -> Iterator[_Fold]:
-    last_weight = weights.cumsum()[-1]
-    for fold in range(1, folds[1] + 1):
-        training = folds[0] != fold
-        rows = training.nonzero()[0]
-        weight = weights[rows].cumsum()[-1] if len(rows) else 0.0
-        # Rescaled from the last fold's values, whose rounding errors thus stay.
-        ratio, last_weight = weight / last_weight, weight
-        alpha *= ratio
-        yield _Fold(training, rows, alpha, ratio)
+    @classmethod
+    def of(cls, grower: Grower, order: Ints) -> _Hand:
+        return cls(grower, np.empty_like(order), np.empty(order.shape[1], np.int64))
 
 
 def _arrays(growth: Growth) -> tuple[Any, Any, Ints]:
@@ -299,6 +299,13 @@ def _scratch(level_counts: Ints, rows: int, classes: int) -> Scratch:
     return Scratch(
         spare=np.empty(rows, np.int64),
         gains=np.empty(rows),
+        even=Even(
+            amounts=np.empty(rows, np.int64),
+            counts=np.empty(classes, np.int64),
+            low_sums=np.empty(rows, np.int64),
+            low_squares=np.empty(rows, np.int64),
+            spreads=np.empty(rows),
+        ),
         side=np.empty(rows, np.int8),
         centred=np.empty(rows),
         left_weight=np.empty(rows),

@@ -32,13 +32,15 @@ from ._route import first_surrogate, side_of
 from ._surrogates import find_surrogates
 
 #: A node on the path from the root. ``ceiling`` bounds its complexity. A finished branch counts as
-#: ``risk`` and ``splits``. ``levels_before`` serves to undo a branch that is dropped.
+#: ``risk`` and ``splits``. ``levels_before`` serves to undo a branch that is dropped. The entries
+#: of ``divided`` predictors are in the children's order.
 STEP = np.dtype(
     [
         ("node", np.int64),
         ("number", np.int64),
         ("start", np.int64),
         ("size", np.int64),
+        ("left_size", np.int64),
         ("right_size", np.int64),
         ("ceiling", np.float64),
         ("risk", np.float64),
@@ -46,6 +48,7 @@ STEP = np.dtype(
         ("left_risk", np.float64),
         ("left_splits", np.int64),
         ("levels_before", np.int64),
+        ("divided", np.int64),
     ]
 )
 #: How much of the output is filled, the next node's depth, and a rate's prior events and time.
@@ -116,6 +119,8 @@ def grow(
         bound = step.ceiling if node.risk > step.ceiling else node.risk
 
         if node.size >= rules.minsplit and depth < rules.maxdepth and not bound <= limit:
+            if depth:
+                _divide_entries(scratch, order, len(order), path[depth - 1])
             find_primaries(inputs, target, rules, scratch, order, step.start, node, present)
             kept = _keep_best(scratch, tree, rules.maxcompete + 1)
             if kept:
@@ -214,7 +219,7 @@ def _assign_by_primary(
 def _divide(
     inputs: Inputs, rules: Rules, scratch: Scratch, tree: Growth, order: Ints, step: Any, left: Any
 ) -> None:
-    """Reorder the node's entries: left rows, right rows, then those that stay behind."""
+    """Settle the rows' sides. A leaf needs only the first predictor's entries, so the rest wait."""
     node, side, stop = tree.nodes[step.node], scratch.side, step.start + step.size
     left.number, left.start, left.size, step.right_size = 2 * step.number, step.start, 0, 0
     for entry in order[tree.splits[node.first_split].variable, step.start : stop]:
@@ -227,11 +232,19 @@ def _divide(
                 side[row] = node.heavier
         left.size += side[row] == LEFT
         step.right_size += side[row] == RIGHT
-    for variable in range(len(order)):
-        move_to_front(order[variable, step.start : stop], side, np.int64(LEFT), scratch.spare)
-        if left.size + step.right_size < step.size:
-            rest = order[variable, step.start + left.size : stop]
-            move_to_front(rest, side, np.int64(RIGHT), scratch.spare)
+    step.divided, step.left_size = 0, left.size
+    _divide_entries(scratch, order, np.int64(1), step)
+
+
+@inner
+def _divide_entries(scratch: Scratch, order: Ints, variables: Any, step: Any) -> None:
+    """Reorder so many predictors' entries: left rows, right rows, then those that stay behind."""
+    for variable in range(step.divided, variables):
+        entries = order[variable, step.start : step.start + step.size]
+        move_to_front(entries, scratch.side, np.int64(LEFT), scratch.spare)
+        if step.left_size + step.right_size < step.size:
+            move_to_front(entries[step.left_size :], scratch.side, np.int64(RIGHT), scratch.spare)
+    step.divided = variables
 
 
 @inner

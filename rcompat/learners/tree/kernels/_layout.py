@@ -101,12 +101,25 @@ class Rules(NamedTuple):
     some_weightless: bool
 
 
+class Even(NamedTuple):
+    """The work space of `_even`."""
+
+    # One for each row, and one for each class.
+    amounts: Ints
+    counts: Ints
+    # One for each entry of a node. A spread is 1 over the product of the sides' sizes.
+    low_sums: Ints
+    low_squares: Ints
+    spreads: Floats
+
+
 class Scratch(NamedTuple):
     """Work space, allocated once for all trees of a fit."""
 
     # One item for each entry of a node.
     spare: Ints
     gains: Floats
+    even: Even
     # One for each row.
     side: Ints
     centred: Floats

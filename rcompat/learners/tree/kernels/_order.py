@@ -56,14 +56,31 @@ def arrange(entries: Ints, level_counts: Ints, ties_matter: Bools, rows: Ints) -
 
 
 @kernel
-def restrict(order: Ints, kept: Bools, restricted: Ints) -> None:
-    """Copy the entries of the kept rows to the front of ``restricted``."""
+def hold_out(
+    order: Ints, folds: Ints, fold: int, weight: Floats, restricted: Ints, rows: Ints
+) -> tuple[int, float]:
+    """Leave a fold's rows out of ``order``, and copy the rest to the front of ``restricted``.
+
+    ``rows`` gets the rest and then the fold's. Returns the number and the weight of the rest.
+    """
+    count, total, kept = 0, 0.0, np.empty(len(rows), np.bool_)
+    for row in range(len(rows)):
+        kept[row] = folds[row] != fold
+        if kept[row]:
+            rows[count] = row
+            count, total = count + 1, total + weight[row]
+    held = count
+    for row in range(len(rows)):
+        if not kept[row]:
+            rows[held] = row
+            held += 1
     for variable in range(len(order)):
         source, destination = order[variable], restricted[variable]
         filled = np.uint64(0)
         for place in range(len(source)):
             destination[filled] = source[place]
             filled += np.uint64(kept[source[place] & ROW])
+    return count, total
 
 
 @inner

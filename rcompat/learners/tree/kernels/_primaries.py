@@ -8,6 +8,7 @@ from ....base._types import Floats, Ints
 from ....jit._compile import inlined, inner
 from ....jit._interrupt import check_interrupt
 from ._classes import best_class_cut, best_class_grouping
+from ._even import even_by_classes, even_by_means, prepare_classes, prepare_cuts, prepare_means
 from ._layout import ANOVA, GINI, Inputs, Rules, Scratch, Target
 from ._numbers import best_number_cut, best_number_grouping
 from ._order import is_constant, midpoint, select_usable
@@ -31,10 +32,13 @@ def find_primaries(
 ) -> None:
     """Fill ``scratch.found``; ``improve`` is 0 for a predictor that cannot be among those kept."""
     stop, edge = start + node.size, max(rules.minbucket, 1)
-    total, mass, margin = prepare(target, scratch, order[0, start:stop], node, rules.minbucket)
-    screened = margin < np.inf
-    if len(present) > 2:
-        sum_class_masses(order[0, start:stop], target, present, scratch.class_masses)
+    rows = order[0, start:stop]
+    total, mass, margin, is_even = prepare(target, scratch, rows, node, rules.minbucket)
+    screened, even_terms = margin < np.inf, (0.0, 0.0)
+    if is_even:
+        even_terms = _prepare_even(target, scratch, rows, present, (total, mass), node, edge)
+    if len(present) > 2 and not even_terms[1]:
+        sum_class_masses(rows, target, present, scratch.class_masses)
     # The first round estimates each numeric predictor; the second scores those that may be kept.
     bar = -np.inf
     for exactly in range(0 if screened and rules.skips_losers else 1, 2):
@@ -60,7 +64,12 @@ def find_primaries(
 
             least_gain = -np.inf
             if screened and not levels and (not exactly or target.criterion == GINI):
-                estimate = _estimate(target, scratch, entries, present, (total, mass), node, edge)
+                if even_terms[1] and len(entries) == node.size:
+                    estimate = _estimate_even(target, scratch, entries, present, even_terms, edge)
+                else:
+                    estimate = _estimate(
+                        target, scratch, entries, present, (total, mass), node, edge
+                    )
                 scratch.estimates[variable], least_gain = estimate, estimate - 2 * margin
             if exactly:
                 improve = _search(
@@ -78,6 +87,41 @@ def find_primaries(
             most_possible = 1.0 if target.criterion == ANOVA else mass
             if not bar > 2 * NEGLIGIBLE * max(scratch.record[0], most_possible):
                 bar = -np.inf
+
+
+@inlined
+def _prepare_even(
+    target: Target,
+    scratch: Scratch,
+    entries: Ints,
+    present: Ints,
+    totals: tuple[float, float],
+    node: Any,
+    edge: int,
+) -> tuple[float, float]:
+    """The total and the scale that `_even` takes. A scale of 0 means that it cannot serve."""
+    prepare_cuts(scratch.even, len(entries), edge)
+    each = totals[1] / len(entries)
+    if len(present) > 2:
+        return float(prepare_classes(scratch.even, entries, target.label, present)), each
+    unit = prepare_means(scratch.even, entries, scratch.centred)
+    scale = 1 / node.risk if target.criterion == ANOVA else 2.0
+    return totals[0] / unit, unit * unit / each * scale if 1e-50 < each < 1e50 else 0.0
+
+
+@inlined
+def _estimate_even(
+    target: Target,
+    scratch: Scratch,
+    entries: Ints,
+    present: Ints,
+    terms: tuple[float, float],
+    edge: int,
+) -> float:
+    (total, scale), even, gains = terms, scratch.even, scratch.gains
+    if len(present) > 2:
+        return even_by_classes(even, entries, target.label, present, total, scale, edge, gains)
+    return even_by_means(even, entries, total, scale, edge, gains)
 
 
 @inlined

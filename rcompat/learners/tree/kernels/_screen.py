@@ -17,20 +17,23 @@ from ._order import rank_of
 _ROUNDING = 2.0**-53
 #: Above this relative error in a side's running weight, first-order bounds are not trusted.
 _LARGEST_DRIFT = 1e-3
+_EVEN = 1e-12
 
 
 @inner
 def prepare(
     target: Target, scratch: Scratch, entries: Ints, node: Any, minbucket: int
-) -> tuple[float, float, float]:
-    """Fill ``scratch.centred``. Returns its sum, the node's mass, and the margin (inf for none).
+) -> tuple[float, float, float, bool]:
+    """Fill ``scratch.centred``. Returns its sum, the node's mass, the margin (inf for none), and
+    whether the rows weigh alike.
 
     With two classes in a node, the Gini gain is twice the anova gain of an indicator of either.
     """
     is_anova = target.criterion == ANOVA
     if not (target.criterion == GINI or (is_anova and minbucket > 0)):
-        return 0.0, 0.0, np.inf
+        return 0.0, 0.0, np.inf, False
     total, mass, lightest, magnitude = 0.0, 0.0, np.inf, 0.0
+    first_mass, unevenness = target.mass[entries[0] & ROW], 0.0
     for place in range(len(entries)):
         row = entries[place] & ROW
         row_mass = target.mass[row]
@@ -42,6 +45,7 @@ def prepare(
         scratch.centred[row] = centred
         total += centred
         mass += row_mass
+        unevenness += abs(row_mass - first_mass)
         if target.weight[row] > 0:
             lightest = min(lightest, row_mass)
 
@@ -49,12 +53,14 @@ def prepare(
     lightest_side = lightest * max(minbucket, 1)
     drift = sum_error * mass / lightest_side
     if not drift < _LARGEST_DRIFT:
-        return total, mass, np.inf
+        return total, mass, np.inf, False
     if not is_anova:
-        return total, mass, 32 * drift * mass
+        # Class factors are often a rounding error apart. No gain moves four times as far as a mass.
+        is_even = unevenness < _EVEN * mass
+        return total, mass, 32 * drift * mass + 16 * unevenness * is_even, is_even
     # R centres on a mean of its own for each predictor, which shifts the root of a gain this much.
     shift = 16 * sum_error * magnitude * math.sqrt(2 / (lightest_side * node.risk))
-    return total, mass, 2 * shift + shift * shift + 32 * drift
+    return total, mass, 2 * shift + shift * shift + 32 * drift, unevenness == 0
 
 
 @inner
