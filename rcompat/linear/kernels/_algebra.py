@@ -170,7 +170,9 @@ def solve_normal_equations(
     cells = columns.reshape(p * n)
     width = p + 1 + LANES  # the target is one more column; blocks and vectors overhang
     gram = np.zeros((p + 4) * width)
-    tile = np.zeros((p + 4) * _TILE)
+    room = np.empty((p + 4) * _TILE + LANES)
+    tile = room[-np.int64(room.ctypes.data) // 8 % LANES :]  # so that no vector straddles two lines
+    tile[(p + 1) * _TILE :] = 0.0
     rows = np.zeros(_TILE)
     for first in range(0, n, _TILE):
         check_interrupt()

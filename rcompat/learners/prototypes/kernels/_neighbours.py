@@ -7,9 +7,11 @@ import numpy as np
 
 from ....base._draws import unif_index, unif_rand
 from ....base._types import Floats, Ints, State
+from ....jit._bits import trailing_zeros
 from ....jit._compile import inlined, inner, kernel
 from ....jit._interrupt import check_interrupt
 from ....jit._simd import LANES, any_lane, load
+from ....jit._simd_estimates import lanes_reaching, load_singles, singles
 from ....jit._simd_single import SINGLE_LANES
 from ._blocks import fill_distances
 from ._screen import (
@@ -127,10 +129,11 @@ def _gather(
     Gives the length of the list, or 0 if it outgrows R's.
     """
     held, reach = 0, math.inf
-    for start in range(0, len(scores), LANES):
-        if not any_lane(load(scores, start) <= cutoff):
-            continue
-        for row in range(start, start + LANES):
+    for start in range(0, len(scores), SINGLE_LANES):
+        candidates = lanes_reaching(singles(cutoff), load_singles(scores, start))
+        while candidates:
+            row = start + trailing_zeros(candidates)
+            candidates &= candidates - 1
             if scores[row] > cutoff:
                 continue
             distance = _squared_distance(train, row, query)
@@ -173,8 +176,8 @@ def _find_neighbours(
     room = 2 * k - 1
     # Rows that are displaced later matter only through the room that their ties add. Skip them,
     # unless there are enough to overflow R's list or a near tie turns out to need that room.
-    guess = score_reached_by(scores, k)
-    if len(train) <= MOST_NEIGHBOURS and guess < _ABOVE_ALL_SCORES:
+    guess = score_reached_by(scores, k) if len(train) <= MOST_NEIGHBOURS else math.inf
+    if guess < _ABOVE_ALL_SCORES:
         slack = 8 * rounding_allowance(len(query)) + 2 * _TIE
         guess += slack * (abs(guess) + 2 * abs(score_of[1])) + 4 * UNDERFLOW
         held = _gather(
