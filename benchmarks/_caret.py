@@ -6,6 +6,7 @@ from statistics import geometric_mean
 from typing import Any
 
 import rcompat
+from parity._arithmetic import Arithmetic
 from parity._r._conversion import to_r
 from parity._r._session import RSession
 
@@ -33,6 +34,9 @@ c(spent[["user.self"]] + spent[["sys.self"]], fit$results[[fit$metric]])"""
 def report_caret(data_sets: Sequence[str], repeats: int) -> None:
     session = RSession()
     session.require("caret")
+    # The contrasts of ordered factors have the last bits of R's BLAS, which nnet and knn magnify.
+    blas = Arithmetic.from_probe(session.call("arithmetic_probe")).blas_kind()
+    rcompat.set_blas(blas or "installed")
     splits = {name: DATA_SETS[name]() for name in data_sets}
     print_header("train, in ms", "Method", "Data", "rcompat", "caret", "Times caret", "Results")
     ratios: dict[str, list[float]] = {}
