@@ -27,7 +27,10 @@ if settings().max_examples > settings.get_profile("quick").max_examples:
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
     path = tmp_path_factory.mktemp("trains")
-    code = "commandArgs <- function(...) c(folder, name); source(script, local = TRUE); NULL"
+    # A model is saved with its formula's environment, which must not reach into the harness.
+    code = """own <- list2env(list(given = c(folder, name)), parent = globalenv())
+    evalq(commandArgs <- function(...) given, own)
+    source(script, local = own); NULL"""
     for name in (*NAMES, "other_method", "recipe"):
         r_eval(code, ["caret"], folder=str(path), name=name, script=str(SCRIPT))
     return path
