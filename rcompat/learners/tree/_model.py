@@ -241,6 +241,14 @@ class Rpart(Model):
         table[-1, 0] = cp
         return replace(self._snipped(cut), _cptable=table, _kept_importance=None)
 
+    def _predicting_as_pruned(self, cp: float) -> Rpart:
+        """Predicts new rows as ``prune(cp)`` does, for less work. It is fit for nothing else."""
+        nodes = self._tree.nodes.copy()
+        nodes["right"][nodes["complexity"] <= number(cp, "cp", finite=False)] = 0
+        count = len(nodes) if nodes["right"][0] else 1  # `route` needs a leaf root to be alone
+        tree = replace(self._tree, nodes=nodes[:count], details=self._tree.details[:count])
+        return replace(self, _tree=tree)
+
     def print(
         self,
         minlength: int = 0,

@@ -140,7 +140,10 @@ def _cells(
     for name, values in table.items():
         if name in fit.bestTune or re.search("(SD|Apparent|Optimism)$", name):
             continue
-        columns[name] = format_numbers(as_nan(values.to_numpy()) if is_mean else values, digits)
+        shown = as_nan(values.to_numpy()) if is_mean else values.to_numpy()
+        if (apparent := table.get(f"{name}Apparent")) is not None:  # its NA outlasts the blend
+            shown = np.where(apparent.isna(), np.nan, shown)
+        columns[name] = format_numbers(shown, digits)
         if spreads and (spread := table.get(f"{name}SD")) is not None and spread.notna().any():
             pairs = zip(columns[name], format_numbers(spread, digits))
             columns[name] = [f"{mean} ({deviation})" for mean, deviation in pairs]

@@ -10,7 +10,14 @@ from ...base._columns import Column, as_column, index_of
 from ...base._errors import DataError
 from ...base._types import Ints
 from ...conversion import RList
-from ._rows import bootstrap_rows, fold_numbers, numbered, partition_rows, strata_for_partition
+from ._rows import (
+    bootstrap_rows,
+    fold_classes,
+    fold_numbers,
+    numbered,
+    partition_rows,
+    strata_for_partition,
+)
 
 
 @r_function("caret::createDataPartition")
@@ -94,6 +101,7 @@ def createMultiFolds(y: ArrayLike, k: int = 10, times: int = 5) -> RList:
     response, folds = _response(y), whole_number(k, "k", minimum=1)
     repeats = _times(times, response)
     check_size("the folds", len(response), min(folds, len(response)), repeats)
+    response = fold_classes(response, folds)
     return RList(
         (f"{fold}.{repeat}", rows)
         for repeat in numbered("Rep", repeats)

@@ -56,10 +56,16 @@ def partition_rows(strata: list[Ints], share: float) -> Ints:
     return np.sort(np.concatenate(drawn))
 
 
+def fold_classes(y: Column, k: int) -> Factor:
+    """The classes that ``k`` folds share out."""
+    if isinstance(y, Factor):
+        return y
+    return _between_quantiles(y, min(max(len(y) // k, 2), _MOST_CUTS))
+
+
 def fold_numbers(y: Column, k: int) -> Ints:
     """Each row's fold, from 1. A missing class has 0."""
-    if not isinstance(y, Factor):
-        y = _between_quantiles(y, min(max(len(y) // k, 2), _MOST_CUTS))
+    y = fold_classes(y, k)
     if k >= len(y):
         return np.arange(1, len(y) + 1)
     # The classes draw in the order of their labels as text, even those that are intervals.

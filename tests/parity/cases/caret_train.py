@@ -107,6 +107,14 @@ CASES = {
     "rpart, gaps": Case(
         train, "Ozone ~ .", air, method="rpart", trControl=folds, na_action="na.pass"
     ),
+    "rpart, a root alone": Case(
+        train,
+        "mpg ~ .",
+        cars,
+        "rpart",
+        tuneGrid={"cp": [0, 1]},
+        trControl=trainControl("boot632", 2),
+    ),
     "rpart2": Case(
         train, number, flowers, method="rpart2", trControl=folds, control=rpart_control(minsplit=5)
     ),

@@ -119,7 +119,7 @@ class TreeByComplexity(_Tree):
         return self._grow(cases, request, cp=point["cp"])
 
     def submodels(self, model: Any, points: Sequence[Point]) -> list[Any]:
-        return [model, *(model.prune(point["cp"]) for point in points[1:])]
+        return [model, *(model._predicting_as_pruned(point["cp"]) for point in points[1:])]
 
 
 class TreeByDepth(_Tree):
@@ -157,7 +157,7 @@ class TreeByDepth(_Tree):
         if len(points) > 1 and len(steps) < 2:
             raise FitError("the tree has no split, so it has no smaller trees")
         cuts = (_complexity_at(point["maxdepth"], steps[:, 1], steps[:, 0]) for point in points[1:])
-        return [model, *map(model.prune, cuts)]
+        return [model, *map(model._predicting_as_pruned, cuts)]
 
 
 def _complexity_at(size: float, sizes: Floats, complexities: Floats) -> float:
