@@ -2,6 +2,7 @@
 
 import importlib
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
@@ -112,6 +113,8 @@ class Learner:
         By kind of response, the arguments without which it would fit another kind of model.
     for_probabilities, for_silence
         The arguments that make a fit able to give probabilities, and keep it from printing.
+    only_predicting
+        Gives a context whose fits draw the same, but may lack what predictions do not need.
     fitter
         The fit, where that is not one call of the function.
     predict_labels, predict_probabilities, predict_numbers
@@ -134,6 +137,7 @@ class Learner:
     arguments_for: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     for_probabilities: Mapping[str, Any] = field(default_factory=dict)
     for_silence: Mapping[str, Any] = field(default_factory=dict)
+    only_predicting: Callable[[], AbstractContextManager[Any]] = nullcontext
     fitter: Callable[..., Any] | None = None
     predict_labels: Predictor | None = None
     predict_probabilities: Predictor | None = None

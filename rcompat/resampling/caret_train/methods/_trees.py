@@ -5,6 +5,7 @@ from __future__ import annotations
 import itertools
 import math
 from collections.abc import Mapping, Sequence
+from contextlib import nullcontext
 from operator import itemgetter
 from typing import Any, ClassVar, NamedTuple
 
@@ -64,6 +65,10 @@ class Forest(Method):
 
     def random_grid(self, cases: Cases, length: int) -> Grid:
         return {"mtry": pd.unique(drawn_from(from_to(1, len(cases.table.names)), length))}
+
+    def fit(self, cases: Cases, point: Point, request: Request) -> Any:
+        with nullcontext() if request.kept else self.learner(cases.levels).only_predicting():
+            return super().fit(cases, point, request)
 
     def out_of_bag(self, model: Any) -> dict[str, float]:
         if model.type == "regression":
