@@ -9,15 +9,13 @@ import numpy as np
 import rcompat
 from rcompat.base import using_settings
 
+from ._compare._finding import needs_maths
 from ._r._session import r_session
 
 _X87_DIGITS = 64
 _GLIBC_CHECKSUM = 11896864960  # of R on x86-64 Linux with fused multiply-add, 4.2 and 4.5 alike
 _PORTABLE_BLAS = ("openblas", "openblas-avx512", "reference")
 _PROBED_LEVELS = 22
-
-# The families whose fits are held to the bits and call the maths library.
-_NEED_MATHS = ("neural", "gbm", "svm", "glm", "adaboost", "formula", "base", "caret_train")
 
 WAYS_OUT = (
     "Save the model in that R and load it with rcompat.readRDS, which predicts as it does; or run "
@@ -48,7 +46,7 @@ class Arithmetic:
             found.append(f"its long double has {self._digits} binary digits, not {_X87_DIGITS}")
         if self.fused:
             found.append("its compiled code fuses multiplications with additions")
-        if self.maths != _GLIBC_CHECKSUM and family in (None, *_NEED_MATHS):
+        if self.maths != _GLIBC_CHECKSUM and (family is None or needs_maths(family)):
             found.append("its exp, log and powers have other last bits")
         return found
 

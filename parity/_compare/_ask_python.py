@@ -75,9 +75,11 @@ def answer_probes(
     if not independent:
         return [_answer(probe, fit, newdata) for probe in probes]
     state, answers = rcompat.get_random_seed(), []
-    for probe in probes:
-        with rcompat.seeded(1):
-            rcompat.set_random_seed(state)
+    start = tuple(state[1:4].tolist())
+    with rcompat.seeded(1):
+        for probe in probes:
+            if not answers or answers[-1].stream != start:
+                rcompat.set_random_seed(state)
             answers.append(_answer(probe, fit, newdata))
     return answers
 

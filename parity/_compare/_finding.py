@@ -1,7 +1,9 @@
 """The counterpart of a function or a class of results: its family's own, or the default one."""
 
+import functools
 import importlib.util
 from collections.abc import Mapping
+from types import ModuleType
 from typing import Any
 
 import pandas as pd
@@ -85,6 +87,16 @@ def _of_class(result: declarations.ResultClass) -> Counterpart:
     return DEFAULT
 
 
+def needs_maths(family: str) -> bool:
+    """Whether the last bits of R's maths library reach the results of the family of this name."""
+    return getattr(_module_of(family), "NEEDS_MATHS", False)
+
+
 def _written_for(family: declarations.Family) -> Mapping[str, Counterpart]:
-    module = f"parity._counterparts.{family.name}"
-    return importlib.import_module(module).COUNTERPARTS if importlib.util.find_spec(module) else {}
+    return getattr(_module_of(family.name), "COUNTERPARTS", {})
+
+
+@functools.cache
+def _module_of(family: str) -> ModuleType | None:
+    name = f"parity._counterparts.{family}"
+    return importlib.import_module(name) if importlib.util.find_spec(name) else None

@@ -1,9 +1,11 @@
 """How a family says what to compare: probes of a result, and the mapping of its arguments."""
 
+import functools
+import weakref
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from operator import attrgetter
-from typing import Any
+from typing import Any, TypeVar
 
 from ._tolerances import IDENTICAL, Tolerance
 
@@ -12,6 +14,21 @@ Condition = Callable[[Any, Mapping[str, Any]], Any]
 #: Each is a constant, or follows from Python's result.
 ToleranceRule = Tolerance | Callable[[Any], Tolerance]
 FloorRule = float | Callable[[Any], float]
+_T = TypeVar("_T")
+
+
+def once_per_fit(rule: Callable[[Any], _T]) -> Callable[[Any], _T]:
+    """For a rule that many probes share, and that takes longer than a small fit."""
+    known: dict[int, _T] = {}
+
+    @functools.wraps(rule)
+    def remembering(fit: Any) -> _T:
+        if id(fit) not in known:
+            known[id(fit)] = rule(fit)
+            weakref.finalize(fit, known.pop, id(fit), None)
+        return known[id(fit)]
+
+    return remembering
 
 
 @dataclass(frozen=True)
@@ -114,6 +131,7 @@ class Counterpart:
     the R functions whose arguments make up the signature, the one that sets their order first;
     ``exceptions`` gives the reason for each argument, by its Python name, that is missing, added,
     moved or has another default. ``training_rows`` finds the default ``newdata`` in the arguments.
+    ``rearranged`` gives the arguments as R takes them, where a call has several forms.
     """
 
     probes: Sequence[Probe]
@@ -123,6 +141,7 @@ class Counterpart:
     formals: tuple[str, ...] = ()
     exceptions: Mapping[str, str] = field(default_factory=dict)
     training_rows: Callable[[Mapping[str, Any]], Any] = _training_rows
+    rearranged: Callable[[Mapping[str, Any]], Mapping[str, Any]] = dict
 
     def probes_for(self, fit: Any, arguments: Mapping[str, Any]) -> list[Probe]:
         """The probes that count for this result."""

@@ -1,6 +1,7 @@
 """R's side of a call: its restatement for compare.R, and the questions for probes.R."""
 
 import contextlib
+import functools
 import hashlib
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -62,7 +63,12 @@ def questions_for(subject: Any) -> dict[str, dict[str, Any]]:
 
 def key_of(probe: Probe) -> str:
     """Ties a stored answer to the R code that gave it."""
-    return hashlib.sha256(f"{probe.hides_call} {probe.r}".encode()).hexdigest()[:12]
+    return _digest(f"{probe.hides_call} {probe.r}")
+
+
+@functools.lru_cache(maxsize=4096)
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:12]
 
 
 def r_probes(probes: Iterable[Probe]) -> list[dict[str, Any]]:
@@ -120,14 +126,17 @@ def _r_arguments(arguments: Mapping[str, Any], counterpart: Counterpart) -> list
     columns = data if isinstance(data, Mapping) else as_table(data).names if is_table(data) else ()
     restated = []
     # R's generics dispatch on the first argument, whatever they call it.
-    for name, value in sorted(arguments.items(), key=lambda item: item[0] != "formula"):
+    for name, value in sorted(
+        counterpart.rearranged(arguments).items(), key=lambda item: item[0] != "formula"
+    ):
         if name == FURTHER:
             restated += [
                 {"name": "", "symbol": f"other{place}", **_r_value("", item, arguments)}
                 for place, item in enumerate(value, start=1)
             ]
             continue
-        is_unnamed = name == "formula" or (name == "object" and call_of(value) is not None)
+        is_formula = name == "formula" and name not in counterpart.converters
+        is_unnamed = is_formula or (name == "object" and call_of(value) is not None)
         name_in_r = "" if is_unnamed else counterpart.renamed.get(name, r_name(name))
         if name_in_r is None or (value is None and name not in counterpart.converters):
             continue

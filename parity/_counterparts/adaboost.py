@@ -21,4 +21,5 @@ _PROBES = [
     *map(_prediction_probe, ("class", "prob")),
 ]
 
+NEEDS_MATHS = True
 COUNTERPARTS = {"adaboost": Counterpart(_PROBES, packages=("rpart",))}

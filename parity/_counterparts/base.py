@@ -64,6 +64,7 @@ def _as_integers(seed: Any) -> Any:
     return to_r(np.asarray(seed, np.int32))
 
 
+NEEDS_MATHS = True
 COUNTERPARTS = {
     "drop1": Counterpart(value_probe(NUMERICAL), {"scope": scope_code}),
     "predict": Counterpart([Probe("predictions", _WITH_ATTACHMENTS, lambda x, _: x, NUMERICAL)]),

@@ -159,6 +159,7 @@ _RESAMPLES = [
     ),
 ]
 
+NEEDS_MATHS = True
 COUNTERPARTS = {
     "Train": Counterpart(_TRAIN, packages=("caret",)),
     "VariableImportance": Counterpart(_IMPORTANCE),

@@ -1,13 +1,16 @@
 """pROC's curves, areas, intervals and tests."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
 import pandas as pd
 
 import rcompat
+from rcompat.base import is_table
 from rcompat.robject import RObject
 
+from .._compare._arguments import FURTHER
 from .._compare._probes import PRINT, Counterpart, Probe, fields, printed, value_probe, when
 from .._compare._request import per_row
 from .._compare._tolerances import BITS, NUMERICAL, Tolerance
@@ -85,6 +88,15 @@ _TEST = [
 ]
 
 
+def _table_first(arguments: Mapping[str, Any]) -> Mapping[str, Any]:
+    """R's method for a table has other names for its first three arguments."""
+    if not (is_table(arguments.get("response")) and isinstance(arguments.get("controls"), str)):
+        return arguments
+    rest = dict(arguments)
+    leading = tuple(rest.pop(name, None) for name in ("response", "predictor", "controls"))
+    return {FURTHER: leading} | rest
+
+
 _VECTORS = dict.fromkeys(
     ("response", "predictor", "predictor1", "predictor2", "roc1", "roc2", "controls", "cases"),
     per_row,
@@ -109,6 +121,7 @@ COUNTERPARTS = {
         _VECTORS,
         formals=("pROC:::roc.default", "pROC:::roc.formula"),
         exceptions=dict.fromkeys(("subset", "na_action"), "R takes it through `...`."),
+        rearranged=_table_first,
     ),
     "auc": Counterpart(
         _AREA,

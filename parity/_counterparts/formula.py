@@ -64,6 +64,7 @@ _SPLINE = Counterpart(
 _CONTRAST = Counterpart(value_probe(), {"n": _levels})
 _EXTRA_VARIABLE = "R takes it through `...`."
 
+NEEDS_MATHS = True
 COUNTERPARTS = {
     "model_frame": Counterpart(
         _FRAME,

@@ -74,6 +74,7 @@ _PROBES = [
     ),
 ]
 
+NEEDS_MATHS = True
 COUNTERPARTS = {
     "gbm": Counterpart(
         _PROBES,

@@ -15,7 +15,16 @@ from rcompat.base import r_text
 from rcompat.learners.glm import last_step
 from rcompat.robject import RObject
 
-from .._compare._probes import PRINT, Counterpart, FloorRule, Probe, fields, printed, when
+from .._compare._probes import (
+    PRINT,
+    Counterpart,
+    FloorRule,
+    Probe,
+    fields,
+    once_per_fit,
+    printed,
+    when,
+)
 from .._compare._request import per_row
 from .._compare._tolerances import (
     NEARLY_COLLINEAR,
@@ -68,6 +77,7 @@ def _family(family: Any) -> Any:
     return declared.function() if declared and declared.name in _FAMILIES.split() else family
 
 
+@once_per_fit
 def tolerance_for(fit: Glm) -> Tolerance:
     """The looser tolerances are for coefficients that head for infinity or are barely defined."""
     y, mu = _weighted_rows(fit)
@@ -90,12 +100,14 @@ def _condition(fit: Glm) -> float:
     return float(np.linalg.cond(factor / np.hypot.reduce(factor, axis=0, initial=0.0)))
 
 
+@once_per_fit
 def is_exact(fit: Glm) -> bool:
     """Whether the fit goes through the data, so that its deviance is mostly rounding error."""
     y, mu = _weighted_rows(fit)
     return bool(np.abs(y - mu).max(initial=0) <= _EXACT_FIT * (np.abs(y).max(initial=0) or 1))
 
 
+@once_per_fit
 def prints_rounding_error(fit: Glm) -> bool:
     """Whether R's text would show digits that depend on its BLAS, such as 1e-17 for 0."""
     coefficients = fit.coefficients.to_numpy()
@@ -106,13 +118,17 @@ def prints_rounding_error(fit: Glm) -> bool:
     return bool(has_zero) or has_tie or is_exact(fit) or tolerance_for(fit) is not NUMERICAL
 
 
+@once_per_fit
 def _tail_tolerance(fit: Glm) -> Tolerance:
     """For what divides by ``1 - mu``, which is left with few digits when ``mu`` is nearly 1."""
     tolerance = tolerance_for(fit)
-    is_coarse = np.abs(1 - fit.fitted_values).min() * tolerance.limit < 100 * np.spacing(1.0)
+    is_coarse = np.abs(1 - fit.fitted_values.to_numpy()).min() * tolerance.limit < 100 * np.spacing(
+        1.0
+    )
     return SEPARATED if tolerance is QUASI_SEPARATED and is_coarse else tolerance
 
 
+@once_per_fit
 def _link_scale(fit: Glm) -> float:
     """The size of the working response, against which differences on the link scale count."""
     used = fit.weights.to_numpy() > 0
@@ -266,6 +282,7 @@ _THETA = [
 _CONTROL_ARGUMENT = "R takes the arguments of glm.control through `...`."
 _FAMILIES = "binomial gaussian Gamma inverse_gaussian poisson quasi quasibinomial quasipoisson"
 
+NEEDS_MATHS = True
 COUNTERPARTS = {
     "glm": Counterpart(
         _GLM,

@@ -14,7 +14,7 @@ from .._compare._finding import DEFAULT
 from .._compare._probes import PRINT, Counterpart, Probe, fields, printed, value_probe, when
 from .._compare._request import per_row
 from .._compare._tolerances import BITS, NUMERICAL
-from .._r._conversion import r_call, r_list
+from .._r._conversion import r_call, r_list, to_r
 
 _R_TABLE = "function(x, labels, titles) as.table(`dimnames<-`(x, setNames(labels, titles)))"
 
@@ -83,7 +83,7 @@ COUNTERPARTS = {
     "sensitivity": _rate("sensitivity"),
     "specificity": _rate("specificity"),
     **dict.fromkeys(("postResample", "RMSE", "MAE"), Counterpart(value_probe(BITS), _ROWS)),
-    "R2": Counterpart(DEFAULT.probes, _ROWS),
+    "R2": Counterpart(DEFAULT.probes, _ROWS | {"formula": to_r}),
     **dict.fromkeys(
         ("defaultSummary", "twoClassSummary", "mnLogLoss"), Counterpart(value_probe(BITS))
     ),

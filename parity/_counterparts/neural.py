@@ -171,6 +171,7 @@ _MULTINOM = [
 
 _PASSED_ON = "R passes it on to nnet through its dots."
 
+NEEDS_MATHS = True
 COUNTERPARTS = {
     "nnet": Counterpart(_NNET, formals=("nnet::nnet.default", "nnet::nnet.formula")),
     "multinom": Counterpart(

@@ -214,6 +214,7 @@ def _kernlab_method(generic: str, signature: str) -> str:
     return f"eval(body(methods::getMethod(kernlab::{generic}, '{signature}'))[[2]][[3]])"
 
 
+NEEDS_MATHS = True
 COUNTERPARTS = {
     "svm": Counterpart(_SVM, formals=("e1071:::svm.default", "e1071:::svm.formula")),
     "ksvm": Counterpart(

@@ -5,6 +5,7 @@ import inspect
 import keyword
 import math
 import re
+import warnings
 from collections.abc import Collection
 from typing import Any
 
@@ -81,7 +82,8 @@ def _helpers_returning(class_name: str) -> list[Any]:
 
 def _gives(maker: Any, arguments: dict[str, Any], value: Any) -> bool:
     try:
-        made = maker(**arguments)
+        with warnings.catch_warnings(action="ignore"):
+            made = maker(**arguments)
     except (rcompat.RCompatError, TypeError):
         return False
     # R has 10 where Python may have 10.0.

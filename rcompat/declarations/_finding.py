@@ -18,10 +18,12 @@ def _homes() -> tuple[str, ...]:
     return tuple(sorted(".".join(path.parent.relative_to(_ROOT.parent).parts) for path in found))
 
 
+@cache
 def _family_in(home: str) -> Family:
     return importlib.import_module(f"{home}.{_MODULE}").FAMILY
 
 
+@cache
 def _family_around(module: str) -> Family | None:
     homes = [home for home in _homes() if module.startswith(f"{home}.")]
     return _family_in(homes[-1]) if homes else None
@@ -86,14 +88,19 @@ def learner_of_model(model: Any) -> Learner | None:
 
 def class_of(value: Any) -> ResultClass | None:
     """The declared class of a model or other result."""
-    by_name = {result.name: result for result in classes()}
+    by_name = _classes_by_name()
     own = (kind.__name__ for kind in type(value).__mro__ if kind.__module__ == "rcompat")
     return next((by_name[name] for name in own if name in by_name), None)
 
 
 def class_named_in_r(r_class: str) -> ResultClass | None:
     """Our class for an R object whose first class is this."""
-    return next((result for result in classes() if r_class in result.r_classes), None)
+    return next((it for it in _classes_by_name().values() if r_class in it.r_classes), None)
+
+
+@cache
+def _classes_by_name() -> dict[str, ResultClass]:
+    return {result.name: result for result in classes()}
 
 
 def _function_named(text: str) -> Function | None:

@@ -84,6 +84,7 @@ CASES = {
     "at a sensitivity": Case(
         roc_test, first, apart, method="sensitivity", sensitivity=0.8, boot_n=30
     ),
+    "columns of a table": Case(roc, flowers, "Species", "Sepal.Length"),
     "all points": Case(coords, falling, "all", ret="all"),
     "points of a partial area": Case(coords, partial),
     "points by sensitivity": Case(coords, upright, "all"),

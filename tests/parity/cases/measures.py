@@ -83,4 +83,5 @@ CASES = {
     "RMSE": Case(RMSE, width.where(gaps), length, na_rm=True),
     "MAE": Case(MAE, 5.5, length),
     "R2": Case(R2, width, length),
+    "traditional R2": Case(R2, width, length, formula="traditional"),
 }
