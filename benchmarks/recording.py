@@ -43,20 +43,25 @@ SCRIPTS = {
 }
 
 
-def seconds(command: list[str], folder: str) -> float:
-    before = sum(os.times()[2:4])
-    subprocess.run(command, cwd=folder, check=True, capture_output=True)
-    return sum(os.times()[2:4]) - before
+def seconds(commands: list[list[str]], folder: str) -> list[float]:
+    """They run at the same time, so that a machine whose speed varies slows them alike."""
+    quiet = subprocess.DEVNULL
+    started = [subprocess.Popen(it, cwd=folder, stdout=quiet, stderr=quiet) for it in commands]
+    ends = [os.wait4(process.pid, 0) for process in started]
+    if any(status for _, status, _ in ends):
+        raise SystemExit("a script failed")
+    return [usage.ru_utime + usage.ru_stime for _, _, usage in ends]
 
 
 def main() -> None:
-    record = [sys.executable, "-m", "parity", "record"]
-    subprocess.run([*record, "--recorder"], check=True, capture_output=True)  # made once
+    record = [sys.executable, "-m", "parity", "record", "script.R", "--out", "out"]
+    with tempfile.TemporaryDirectory() as folder:  # the recorder is made and compiled only once
+        Path(folder, "script.R").write_text("for (i in 1:500) lm(cars)", "utf-8")
+        seconds([record], folder)
     for name in sys.argv[1:] or SCRIPTS:
         with tempfile.TemporaryDirectory() as folder:
             Path(folder, "script.R").write_text(SCRIPTS[name], "utf-8")
-            plain = seconds(["Rscript", "script.R"], folder)
-            recorded = seconds([*record, "script.R", "--out", "out"], folder)
+            plain, recorded = seconds([["Rscript", "script.R"], record], folder)
             size = sum(path.stat().st_size for path in Path(folder, "out").iterdir())
         added = recorded / plain - 1
         print(

@@ -1,5 +1,8 @@
 """What can stop the harness. Each message names its cause and, where there is one, the fix."""
 
+#: The exit statuses for bad input or set-up, and for Ctrl-C.
+NO_VERDICT, INTERRUPTED = 2, 130
+
 
 class ParityError(Exception):
     """Base of the harness's errors."""

@@ -12,7 +12,7 @@ import pandas as pd
 from rcompat.base import Factor, as_column, as_times, label
 from rcompat.robject import NA_INTEGER, NULL, NUMERIC_KINDS, RObject
 
-_WEIGHTS, _MODULUS = 251, 65521
+from ._digests import digest_gap, digested_shape
 
 
 @dataclass(frozen=True)
@@ -32,6 +32,8 @@ def difference(python: Any, r: RObject, limit: float, floor: float = 0.0) -> Dif
         return _unlike("the value", *("NULL" if is_absent else "set" for is_absent in absent))
     if r.kind == "list":
         return _combined(_list_differences(python, r, limit, floor), limit)
+    if _is_that_single_value(python, r):
+        return Difference()
     return _label_difference(python, r) or _cell_difference(python, r, limit, floor)
 
 
@@ -42,6 +44,16 @@ def text_difference(python: str, r: str) -> Difference:
 
 def python_name(field: str) -> str:
     return field.replace(".", "_").replace(":", "_") + "_" * keyword.iskeyword(field)
+
+
+def _is_that_single_value(python: Any, r: RObject) -> bool:
+    """Most fields are one number or word, and need none of the conversions below."""
+    if r.attributes or r.length != 1:
+        return False
+    if r.kind == "character":
+        return type(python) is str and python == r.value[0]
+    is_number = isinstance(python, int | float) and r.kind in NUMERIC_KINDS
+    return is_number and python == r.value[0] != NA_INTEGER
 
 
 def _unlike(what: str, python: Any, r: Any) -> Difference:
@@ -107,14 +119,16 @@ def _cell_difference(python: Any, r: RObject, limit: float, floor: float) -> Dif
         python = np.array(times, dtype=float)
     if not isinstance(python, pd.Series | pd.Categorical):
         python = np.atleast_1d(np.asarray(python, None if hasattr(python, "dtype") else object))
-    is_shortened = "shape" in r.attributes
-    shape = tuple(map(int, r.attributes["shape"].doubles())) if is_shortened else r.shape
+    digested = digested_shape(r)
+    shape = digested or r.shape
     if python.shape != shape:
         return _unlike("the shape", python.shape, shape)
     cells = as_column(python.ravel("F") if python.ndim > 1 else python, "the value")
 
-    if is_shortened:
-        return checksum_difference(cells, r, limit, floor)
+    if digested:
+        size = digest_gap(cells, r, floor)
+        where = f"the checksum of its {math.prod(shape)} elements differs"
+        return Difference(size, where * (size > limit))
     theirs = r.value if r.kind == "character" else r.doubles()
     if (levels := r.labels("levels")) is not None:
         theirs = [None if code != code else levels[int(code) - 1] for code in theirs]
@@ -137,30 +151,6 @@ def _cell_difference(python: Any, r: RObject, limit: float, floor: float) -> Dif
     first = int(np.argmax(gaps > limit))
     place = ", ".join(str(i + 1) for i in np.unravel_index(first, shape, order="F"))
     return Difference(size, _unlike(f"[{place}]", cells[first].item(), theirs[first].item()).where)
-
-
-def checksum_difference(cells: Any, r: RObject, limit: float, floor: float) -> Difference:
-    """Against a long vector of which a recording keeps what `shortened` in answers.R gives.
-
-    Equal bits show in the checksum. Else the size is that of the cells' weighted mean difference.
-    """
-    values = cells.numeric() if isinstance(cells, Factor) else np.asarray(cells, dtype=float)
-    if isinstance(cells, Factor) and cells.levels.kind != "logical":
-        values = np.where(cells.codes < 0, np.nan, cells.codes + 1.0)
-    absent = np.isnan(values)
-    values = np.where(absent, 0.0, values) + 0.0
-    total, places_of_absent, checksum = r.doubles()
-    if np.flatnonzero(absent).sum() + absent.sum() != places_of_absent:
-        return Difference(math.inf, "other elements are NA in Python than in R")
-    weights = np.resize(np.arange(1, _WEIGHTS + 1), 2 * len(values))
-    halves = values.astype("<f8").view("<i4").astype(np.int64)
-    if (halves % _MODULUS * weights)[halves != NA_INTEGER].sum() == checksum:
-        return Difference()
-    weights = weights[: len(values)]
-    with np.errstate(all="ignore"):
-        gap = abs(values @ weights - total) / (max(np.abs(values).max(), floor) or 1.0)
-    size = max(float(gap / weights.sum()), math.ulp(0.0)) if math.isfinite(gap) else math.inf
-    return Difference(size, f"the checksum of its {len(values)} elements differs" * (size > limit))
 
 
 def _as_text(cells: Any) -> list[str | None]:

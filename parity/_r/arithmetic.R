@@ -2,7 +2,7 @@
 arithmetic_probe <- function() {
   checksum <- function(x) {
     bytes <- as.integer(writeBin(as.double(x), raw(), endian = "little"))
-    sum(bytes * as.double(seq_along(bytes) %% 251L + 1L))
+    sum(bytes * rep_len(c(2:251, 1), length(bytes)))
   }
   x <- (1:20000) / 1024
   shares <- (1:999) / 1024

@@ -63,7 +63,7 @@ answer_probe <- function(probe, scope) {
 use_state <- function(state) {
   if (!is.null(state)) {
     assign(".Random.seed", state, globalenv())
-    RNGkind() # loads it: some packages draw from the generator without doing so
+    .Internal(RNGkind(NULL, NULL, NULL)) # loads it, which some packages omit before they draw
   } else if (exists(".Random.seed", globalenv(), inherits = FALSE)) {
     rm(".Random.seed", envir = globalenv())
   }
@@ -77,7 +77,8 @@ answer_each <- function(questions, scope) {
   on.exit(use_state(state))
   lapply(questions, function(question) {
     use_state(state)
-    is_safe <- observe(function() run_text(question$guard, scope))$value
-    if (isTRUE(is_safe)) answer_probe(question, scope)
+    is_safe <- question$guard == "TRUE" ||
+      isTRUE(observe(function() run_text(question$guard, scope))$value)
+    if (is_safe) answer_probe(question, scope)
   })
 }

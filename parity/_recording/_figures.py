@@ -45,7 +45,11 @@ def _pairs(name: str, python: Any, r: RObject) -> Iterator[Figure]:
     if r.kind == "list" and isinstance(python, pd.DataFrame) and python.size <= _MOST_FIGURES:
         for column, values in r.items():
             yield from _pairs(f"{name}${column}", python.get(column), values)
-    if r.kind not in NUMERIC_KINDS or r.attributes.keys() & {"shape", "levels"} or not r.length:
+    if (
+        r.kind not in NUMERIC_KINDS
+        or r.attributes.keys() & {"shape", "extent", "levels"}
+        or not r.length
+    ):
         return
     try:
         ours = np.asarray(python, dtype=float).reshape(r.shape)

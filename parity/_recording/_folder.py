@@ -10,7 +10,7 @@ from pathlib import Path
 from .._errors import InputError
 
 #: Raise it when the records, or the meaning of a part of them, change; and keep reading the old.
-FORMAT = 1
+FORMAT = 2
 DESCRIPTION = "recording.txt"
 
 

@@ -1,6 +1,6 @@
 """Holding a Python result to a recorded step, by compare's probes and tolerances."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -26,6 +26,7 @@ from ._resamples import first_resample
 
 #: Outside UTF-8, as in the C locale, R prints straight quotation marks.
 _PLAIN_QUOTES = str.maketrans("\u2018\u2019\u201c\u201d", "''\"\"")
+_BRIEF = "R kept the fields of this result, with checksums for the long ones, but not its text"
 _PREDICTING = ("predict", "fitted")
 
 
@@ -45,6 +46,9 @@ def judge_step(
     ours: list[Answer] = []
     if step.error is None and answer.error is None:
         counterpart = _counterpart(step)
+        if step.is_brief:
+            counterpart = _narrowed(counterpart, lambda probe: _is_answered(probe, step))
+            notes.append(_BRIEF)
         arguments = with_those_of_its_fit(arguments, answer.value)
         wanted = _for_its_model(counterpart.probes_for(answer.value, arguments), step, arguments)
         rows = _new_rows(counterpart, step, arguments)
@@ -52,7 +56,8 @@ def judge_step(
             it for it in wanted if _is_answered(it, step) and (rows is not None or not it.predicts)
         ]
         if len(probes) < len(wanted):
-            unasked = dict.fromkeys(probe.name for probe in wanted if probe not in probes)
+            asked = set(map(id, probes))
+            unasked = dict.fromkeys(probe.name for probe in wanted if id(probe) not in asked)
             notes.append(f"The recording has no answer for: {', '.join(unasked)}")
         with rcompat.seeded(1):
             if step.state_after is not None:
@@ -63,7 +68,7 @@ def judge_step(
     if _has_workspace(arguments):
         theirs = [replace(it, value=_without_row_numbers(it.value)) for it in theirs]
     ours, theirs = (
-        [replace(it, output=it.output.translate(_PLAIN_QUOTES)) for it in side]
+        [replace(x, output=x.output.translate(_PLAIN_QUOTES)) if x.output else x for x in side]
         for side in (ours, theirs)
     )
     if not has_stream:
@@ -71,8 +76,8 @@ def judge_step(
     comparison = judge(step.code, PythonRun(answer.value, [], probes, ours), theirs)
     reason = comparison.first_divergence
     if reason is not None:
-        asked = list(zip(probes, ours[1:], theirs[1:]))
-        reason = first_resample(answer.value, asked, comparison.checks) or reason
+        answered = list(zip(probes, ours[1:], theirs[1:]))
+        reason = first_resample(answer.value, answered, comparison.checks) or reason
     elif comparison.error is not None:
         reason = f"the call fails on both sides: {step.error}"
     elif comparison.verdict == "UNVERIFIED":
@@ -108,6 +113,11 @@ def _counterpart(step: Step) -> Counterpart:
     return counterpart_of((not is_own and next(classes, None)) or getattr(rcompat, step.function))
 
 
+def _narrowed(counterpart: Counterpart, is_wanted: Callable[[Probe], bool]) -> Counterpart:
+    """Spares the conditions of the other probes, some of which cost more than a small fit."""
+    return replace(counterpart, probes=list(filter(is_wanted, counterpart.probes)))
+
+
 def _is_answered(probe: Probe, step: Step) -> bool:
     """That R fails on a question of ours says nothing about the script."""
     answer = step.answers.get(key_of(probe))
@@ -133,6 +143,8 @@ def _for_its_model(probes: list[Probe], step: Step, arguments: Mapping[str, Any]
     tolerances: list[Tolerance] = []
     for model in models:
         counterpart = counterpart_of(declarations.class_of(model))
+        if not any(probe.hides_call for probe in probes):
+            counterpart = _narrowed(counterpart, lambda probe: not probe.hides_call)
         call = call_of(model)
         counted = counterpart.probes_for(model, call.arguments if call else {})
         has_text = [any(x.name == "summary" for x in it) for it in (counterpart.probes, counted)]

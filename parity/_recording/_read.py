@@ -1,5 +1,6 @@
 """Reading a recording. Its records are data: nothing in them is executed."""
 
+import hashlib
 import os
 import warnings
 from collections import Counter
@@ -15,6 +16,7 @@ from rcompat.robject import Fields
 from .._arithmetic import Arithmetic
 from .._compare._answers import Answer, stored_answers
 from .._errors import InputError
+from ._batches import Batches
 from ._folder import DESCRIPTION, FORMAT, description_of
 from ._model import FileDigest, Place, Recording, Seeding, Step, Unchecked
 from ._parts import records_in
@@ -56,6 +58,7 @@ class _Reading:
         self._start: dict[str, Any] = {}
         self._values, self._states = Values(), States()
         self._sites: dict[int, Fields] = {}
+        self._batches = Batches(self._values)
         self._unchecked: Counter[Unchecked] = Counter()
         self._files: list[FileDigest] = []
         self._versions: dict[str, str] = {}
@@ -63,18 +66,26 @@ class _Reading:
         self._arithmetic: Arithmetic | None = None
 
     def take(self, record: Fields) -> None:
-        match record.labels("kind", 1)[0]:
+        match kind := record.labels("kind", 1)[0]:
+            case "several":
+                for part in record["records"].value:
+                    self.take(Fields.of(part, "a record"))
             case "start":
                 self._take_start(record)
             case "session":
                 self._take_session(record)
-            case "value" | "rows":
-                self._values.add(record)
+            case "value" | "pooled" | "columns" | "rows":
+                self._values.add(kind, record)
+            case "outline":
+                self._batches.add_outline(record)
+            case "steps":
+                for step in self._batches.steps_in(record):
+                    self.steps.append(self._step(step))
             case "site":
                 self._sites[record.integer("number")] = record
             case "file":
                 self._files.append(_digest(record.part("file")))
-            case "step":
+            case "step":  # of format 1
                 self.steps.append(self._step(record))
             case "unchecked":
                 what, reason = record.labels("what", 1)[0], record.labels("reason", 1)[0]
@@ -82,7 +93,7 @@ class _Reading:
                 self._unchecked[Unchecked(what, place, reason, matters=matters)] += 1
             case "end":
                 self.incomplete = text_in(record, "problem")
-            case kind:
+            case _:
                 raise ReadError(f"it holds a record of the unknown kind '{kind}'")
 
     def recording(self) -> Recording:
@@ -105,9 +116,10 @@ class _Reading:
     def _take_start(self, record: Fields) -> None:
         state = self._states.next(record.part("state"))
         self._versions |= zip(record["versions"].names or (), record.labels("versions"))
+        path, text = record.part("script").labels("path", 1)[0], record["text"].value.tobytes()
         self._start = {
-            "script": _digest(record.part("script")),
-            "script_text": record["text"].value.tobytes().decode("utf-8-sig", "replace"),
+            "script": FileDigest(path, len(text), hashlib.sha256(text).hexdigest()),
+            "script_text": text.decode("utf-8-sig", "replace"),
             "script_arguments": record.labels("arguments"),
             "started": record.labels("started", 1)[0],
             "start_state": state if is_supported(state) else None,

@@ -1,7 +1,6 @@
 """Running a script under the recorder."""
 
-import contextlib
-import hashlib
+import codecs
 import os
 import shutil
 import subprocess
@@ -11,14 +10,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from .._errors import InputError, RAbsentError, RWorkerError
+from .._errors import INTERRUPTED, InputError, RAbsentError, RWorkerError
 from .._r._setup import r_environment, r_program
+from ._cache import cached_recorder
 from ._folder import DESCRIPTION, description_of
 
 _DOCUMENTS = (".rmd", ".qmd")
 _STARTUP = "local({{\n{}\nenvironment(parity_record)$start()\n}})\n"
+_SECONDS_TO_CLOSE = 3
 _RUN_DOCUMENT = ".AutoloadEnv$.parity$run_document()\n"
-_PACKAGES = ("parity", "rcompat")
 
 
 @dataclass(frozen=True)
@@ -89,17 +89,18 @@ def record(
     _check(script, folder, is_document)
     variables = os.environ | {"PARITY_SCRIPT": str(script), "PARITY_OUT": str(folder)}
     variables["PARITY_THOROUGH"] = str(thorough).upper()
+    recorder, variables["PARITY_COMPILED"] = cached_recorder()
     command = [rscript(), os.path.join(".", script) if str(script)[0] == "-" else str(script)]
     with tempfile.TemporaryDirectory() as temporary:
         startup, driver = Path(temporary, "start.R"), Path(temporary, "document.R")
-        startup.write_text(_STARTUP.format(cached_recorder()), "utf-8")
-        if is_document:
+        startup.write_text(_STARTUP.format(recorder), "utf-8")
+        if is_document or _start_of(script) == codecs.BOM_UTF8:
             driver.write_text(_RUN_DOCUMENT, "utf-8")
             command[1] = str(driver)
         (folder / DESCRIPTION).write_text("", "utf-8")
         sys.stdout.flush()
         words = [args] if isinstance(args, str) else list(map(str, args))
-        subprocess.run([*command, *words], env=variables | {"R_TESTS": str(startup)})
+        _run([*command, *words], variables | {"R_TESTS": str(startup)})
     described = description_of(folder)
     if "Status" not in described:
         raise RWorkerError("R did not start the recorder. It needs R 4.2 or later.")
@@ -114,11 +115,24 @@ def record(
     )
 
 
+def run_recording(script: Path, out: Path, args: Sequence[str], thorough: bool) -> int:
+    """`record` for the command line, with its exit status."""
+    try:
+        recorded = record(script, out, args, thorough=thorough)
+    except KeyboardInterrupt:
+        print(f"Interrupted. {out} holds the calls so far, marked as incomplete.", file=sys.stderr)
+        return INTERRUPTED
+    print(recorded, file=sys.stderr)  # the standard output is the script's
+    return int(recorded.incomplete is not None)
+
+
 def _check(script: Path, folder: Path, is_document: bool) -> None:
     if not script.is_file():
         raise InputError(f"there is no file {script}")
     if not is_document and script.suffix.lower() not in (".r", ""):
         raise InputError(f"{script} is not an .R, .Rmd or .qmd file")
+    if _start_of(script).startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        raise InputError(f"{script} is in UTF-16, which R cannot run; save it as UTF-8")
     rscript()
     try:
         folder.mkdir(parents=True, exist_ok=True)
@@ -126,6 +140,26 @@ def _check(script: Path, folder: Path, is_document: bool) -> None:
             raise InputError(f"{folder} holds other files and no recording; choose a new folder")
     except OSError as error:
         raise InputError(f"{folder} cannot be a recording's folder: {error.strerror}") from None
+
+
+def _start_of(script: Path) -> bytes:
+    try:
+        with script.open("rb") as file:
+            return file.read(len(codecs.BOM_UTF8))
+    except OSError as error:
+        raise InputError(f"cannot read {script}: {error.strerror}") from None
+
+
+def _run(command: list[str], variables: dict[str, str]) -> None:
+    with subprocess.Popen(command, env=variables) as process:
+        try:
+            process.wait()
+        except KeyboardInterrupt:
+            try:  # a terminal's Ctrl-C reaches R too, which then closes the recording
+                process.wait(_SECONDS_TO_CLOSE)
+            except (subprocess.TimeoutExpired, KeyboardInterrupt):
+                process.kill()
+            raise
 
 
 def rscript() -> str:
@@ -137,24 +171,3 @@ def rscript() -> str:
         "R was not found. Install R 4.2 or later, or point R_HOME to it; or take the file that "
         "`parity record --recorder` prints to a machine that has R."
     )
-
-
-def cached_recorder() -> str:
-    """`recorder_text`, which imports the whole library, is made once for each installation."""
-    root = Path(__file__).parents[2]
-    sources = (
-        x for name in _PACKAGES for x in (root / name).rglob("*") if x.suffix in (".py", ".R")
-    )
-    stamps = sorted((str(path), path.stat().st_mtime_ns, path.stat().st_size) for path in sources)
-    stamp = f"# {hashlib.sha256(repr(stamps).encode()).hexdigest()}\n"
-    cached = Path(__file__).parent / "__pycache__" / "recorder.txt"
-    with contextlib.suppress(OSError, UnicodeError):
-        if (text := cached.read_text("utf-8")).endswith(stamp):
-            return text.removesuffix(stamp)
-    from ._recorder import recorder_text
-
-    text = recorder_text()
-    with contextlib.suppress(OSError):
-        cached.parent.mkdir(parents=True, exist_ok=True)
-        cached.write_text(text + stamp, "utf-8")
-    return text

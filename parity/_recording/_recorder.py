@@ -1,6 +1,5 @@
 """The recorder as one file of base R: its code, and what the declarations say to record."""
 
-import importlib.metadata
 import inspect
 import json
 import re
@@ -24,6 +23,7 @@ _SOURCES = (_HERE.parent / "_r" / "probes.R", _HERE.parent / "_r" / "arithmetic.
 _COMPUTES = re.compile(
     r"newdata|<<-|model\.(frame|matrix)"
     r"|\b(predict|summary|print|vcov|prune|coef|residuals|fitted|logLik|importance|anova)\("
+    r"|\b(gbm\.perf|gbm\.more|varImp)\("
 )
 _HEADER = """\
 # The recorder of rcompat {version}. It needs R 4.2 or later, and no package.
@@ -39,7 +39,7 @@ _HEADER = """\
 
 def recorder_text() -> str:
     """Sourced in R, it defines ``parity_record`` and nothing else."""
-    version = importlib.metadata.version("rcompat")
+    version = rcompat.__version__
     constants = {"FORMAT": FORMAT, "VERSION": version, "DECLARED": _declared()}
     parts = [
         _HEADER.format(version=version),

@@ -21,7 +21,7 @@ from ._model import Earlier, Opaque, Step
 from ._values import Unevaluated, Values, within
 
 #: R's functions take these by their text.
-_TAKEN_AS_TEXT = ("x_var", "link")
+_TAKEN_AS_TEXT = ("x_var", "link", "predictor", "controls")
 #: To R, one number is a vector too.
 _ROWS = ("test", "newdata")
 _NEW_FORMULA = ("", "formula.", "formula")

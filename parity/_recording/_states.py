@@ -24,6 +24,8 @@ class States:
         self._last: State = np.empty(0, np.int32)
 
     def next(self, noted: Fields) -> State:
+        if "whole" not in noted and "words" not in noted:
+            return self._last
         if "whole" in noted:
             noted.check(noted["whole"].kind == "integer", "whole")
             self._last = noted["whole"].value.astype(np.int32)

@@ -1,4 +1,4 @@
-"""The values of a recording as rcompat takes them; see `encode` and `keep` in store.R."""
+"""The values of a recording as rcompat takes them; see values.R and `keep` in store.R."""
 
 import contextlib
 import functools
@@ -16,6 +16,7 @@ from rcompat.robject import NULL, Fields, RObject, check_nesting, strings
 
 from .._compare._values import python_name
 from ._model import Earlier, Opaque
+from ._tables import Pool, pooled_in_format_1, with_changed_columns
 
 #: The share of a list's names that a function such as ``tune.control`` must have as arguments.
 _MADE_BY = 0.7
@@ -34,12 +35,28 @@ class Values:
     def __init__(self) -> None:
         self._stored: dict[int, RObject] = {}
         self._converted: dict[int, Any] = {}
-        self._pools: dict[str, list[RObject]] = {}
+        self._pools: dict[int, Pool] = {}
+        self._named_pools: dict[str, list[RObject]] = {}
 
-    def add(self, record: Fields) -> None:
-        is_pooled = "pool" in record
-        value = self._pooled_table(record) if is_pooled else record.get("value")
-        self._stored[record.integer("number")] = value
+    def add(self, kind: str, record: Fields) -> None:
+        first = record.integer("number")
+        match kind:
+            case "pooled":
+                if (number := record.integer("pool")) not in self._pools:
+                    self._pools[number] = Pool(self.stored(record, "pool"))
+                self._stored |= enumerate(self._pools[number].tables(record), first)
+            case "columns":
+                self._stored[first] = with_changed_columns(record, self.stored(record, "like"))
+            case "rows":
+                form = Fields.of(self.stored(record, "form"), "a table's form")
+                self._stored[first] = pooled_in_format_1(record, form, self._named_pools)
+            case _:
+                self._stored[first] = record.get("value")
+
+    def undecoded(self, encoded: RObject) -> RObject:
+        """A vector as R had it."""
+        parts = Fields.of(encoded, "an argument")
+        return self.stored(parts, "kept") if "kept" in parts else parts.get("value")
 
     def stored(self, holder: Fields, name: str) -> RObject:
         holder.check(holder.integer(name) in self._stored, name)
@@ -90,23 +107,6 @@ class Values:
                 return _made(name, given, f"the kernel {name}")
         return Opaque(text_in(parts, "opaque") or "a value", text_in(parts, "text") or "")
 
-    def _pooled_table(self, record: Fields) -> RObject:
-        name = record.labels("pool", 1)[0]
-        if "added" in record:
-            known, added = self._pools.get(name), record["added"].value
-            self._pools[name] = added if known is None else list(map(_joined, known, added))
-        record.check(name in self._pools, "pool")
-        pool, form = self._pools[name], Fields.of(self.stored(record, "form"), "a table's form")
-        at = record.integers("at", None, low=1, high=pool[0].length) - 1
-        columns = [_taken(column, at) for column in pool]
-        attributes = dict(form.get("table").items())
-        if "columns" not in form:
-            matrix = functools.reduce(_joined, columns)
-            return RObject(matrix.kind, matrix.value, attributes)
-        for column, own in zip(columns, form["columns"].value):
-            column.attributes = dict(own.items())
-        return RObject("list", columns, attributes | {"row.names": record.get("row_names")})
-
 
 def text_in(holder: Fields, name: str) -> str | None:
     return holder.labels(name)[0] if holder.get(name).length else None
@@ -118,17 +118,6 @@ def within(value: Any) -> Iterator[Any]:
     if type(value) in (dict, list, tuple):
         for item in value.values() if isinstance(value, dict) else value:
             yield from within(item)
-
-
-def _joined(first: RObject, second: RObject) -> RObject:
-    if isinstance(first.value, list):
-        return RObject(first.kind, first.value + second.value)
-    return RObject(first.kind, np.concatenate([first.value, second.value]))
-
-
-def _taken(column: RObject, at: Any) -> RObject:
-    is_text = isinstance(column.value, list)
-    return RObject(column.kind, [column.value[row] for row in at] if is_text else column.value[at])
 
 
 def _converted(saved: RObject) -> Any:

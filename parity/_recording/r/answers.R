@@ -3,78 +3,112 @@
 
 FULL_VISITS <- 3L
 NEW_ROWS <- 60L
-LONGEST <- c(full = 1e5, brief = 40)
+LONGEST <- 1e5
+LONGEST_BRIEF <- 40L
 PRINTING <- list(
   digits = 7L, width = 80L, OutDec = ".", scipen = 0L, show.signif.stars = TRUE,
   useFancyQuotes = TRUE, max.print = 99999L, warn = 0L
 )
 
-answers_of <- function(about, site, result, given, seen) {
-  subject <- if (about$goes_by_class && is_model(result)) DECLARED$classes[[class(result)[1L]]]
-  if (is.null(subject)) subject <- about$name
-  scope <- new.env(parent = scope_for(subject))
-  scope$fit <- result
-  brief <- site$briefs[[subject]]
-  if (!is.null(brief) && !now$thorough && (site$visits > FULL_VISITS || !has_time())) {
-    if (brief$needs_arguments) add_arguments(scope, about, given, seen)
-    values <- tryCatch(eval(brief$code, scope), error = function(problem) NULL)
-    if (!is.null(values)) {
-      values <- shortened(values, LONGEST[["brief"]])
-      return(list(subject = subject, keys = brief$keys, brief = values))
-    }
+# The questions for a step that is to be brief; NULL for any other.
+brief_for <- function(step) {
+  if (!now$thorough && (step$visits > FULL_VISITS || !has_time())) {
+    step$outline$site$briefs[[step$outline$kind]]
   }
+}
+
+# With NULL for a result that these questions do not suit.
+brief_answers <- function(brief, steps) {
+  answer <- function(step) {
+    scope <- brief$scope
+    if (brief$needs_arguments) add_arguments(scope <- new.env(parent = scope), step)
+    .Internal(eval(brief$code, list(fit = step$result), scope))
+  }
+  without_compiling(attempt(lapply(steps, answer), lapply(steps, function(it) attempt(answer(it)))))
+}
+
+# The probes start where the function's own draws ended.
+full_answers <- function(step) from_state(step$after, without_compiling(answer_all(step)))
+
+answer_all <- function(step) {
+  outline <- step$outline
+  site <- outline$site
   began <- clock()
   before <- options(PRINTING)
   on.exit(options(before))
-  add_arguments(scope, about, given, seen)
-  rows <- tryCatch(add_new_rows(scope, seen), error = function(problem) NULL)
-  scope$fit <- with_values_in_call(result, scope$.arguments)
-  questions <- DECLARED$questions[[DECLARED$subjects[[subject]]$questions]]
+  scope <- new.env(parent = scope_for(outline$subject))
+  add_arguments(scope, step)
+  rows <- tryCatch(add_new_rows(scope, step$seen), error = function(problem) NULL)
+  scope$fit <- with_values_in_call(step$result, scope$.arguments)
+  questions <- DECLARED$questions[[DECLARED$subjects[[outline$subject]]$questions]]
   answers <- list()
   for (key in names(questions)) {
     question <- questions[[key]]
-    is_due <- now$thorough || question$is_quick || (site$visits <= FULL_VISITS && has_time(began))
+    is_due <- now$thorough || question$is_quick || (step$visits <= FULL_VISITS && has_time(began))
     if (is_due && (length(rows) || !question$predicts)) {
-      answers[[key]] <- answer_each(list(question), scope)[[1L]]
+      answers[key] <- answer_each(list(question), scope)
     }
   }
-  site$briefs[subject] <- list(brief_questions(questions, answers))
-  for (key in if (!now$thorough) names(answers)) {
-    answers[[key]]["value"] <- shortened(answers[[key]]["value"], LONGEST[["full"]])
-  }
+  site$briefs[outline$kind] <- list(brief_questions(questions, answers, parent.env(scope)))
+  answers <- Filter(Negate(is.null), answers)
   now$probing <- now$probing + clock() - began
-  list(subject = subject, answers = answers, new_rows = rows)
+  list(answers = answers, new_rows = rows)
 }
 
 has_time <- function(since = clock()) {
   now$probing + clock() - since < 0.25 + 0.015 * (clock() - now$began)
 }
 
-# One call that answers the quick probes which have just proved to be silent and not to draw.
-brief_questions <- function(questions, answers) {
+# One call that answers all the quick probes which have just proved to be silent and not to draw.
+# It fails where a guard has another value than now, as that result needs other questions.
+brief_questions <- function(questions, answers, scope) {
   state <- .GlobalEnv$.Random.seed[2:4]
-  is_silent <- function(it) is.null(it$error) && !nzchar(it$output) && identical(it$stream, state)
-  chosen <- Filter(function(it) it$is_quick, questions[names(Filter(is_silent, answers))])
-  # Of the fields with a value for each row, those that depend most on the fit are enough.
-  cells <- lapply(answers[names(chosen)], function(answer) answer$value)
-  is_long <- vapply(cells, function(x) is.atomic(x) && length(x) > LONGEST[["brief"]], NA)
-  is_whole <- vapply(cells, function(x) !is.double(x) || all(x == round(x), na.rm = TRUE), NA)
-  long <- which(is_long)[order(is_whole[is_long])]
-  surplus <- long[-seq_len(if (all(is_whole | is_long)) 3L else 1L)]
-  chosen <- chosen[setdiff(seq_along(chosen), surplus)]
+  is_silent <- function(it) {
+    !is.null(it) && is.null(it$error) && !nzchar(it$output) && identical(it$stream, state)
+  }
+  quick <- Filter(function(it) it$is_quick, questions[names(answers)])
+  chosen <- Filter(function(it) it, vapply(answers[names(quick)], is_silent, NA))
   if (!length(chosen)) {
     return(NULL)
   }
-  as_code <- function(question) {
-    code <- str2lang(paste0("{", question$text, "\n}"))
-    if ("<-" %in% all.names(code)) code <- as.call(list(call("function", NULL, code)))
-    call("if", str2lang(question$guard), code, quote(stop()))
-  }
-  code <- as.call(c(quote(list), unname(lapply(chosen, as_code))))
+  guards <- vapply(quick, `[[`, "", "guard")
+  holds <- !vapply(answers[names(quick)], is.null, NA)
+  checks <- unique(sprintf("if (%sisTRUE(%s)) stop()", ifelse(holds, "!", ""), guards))
+  checks <- lapply(checks[checks != "if (!isTRUE(TRUE)) stop()"], str2lang)
+  code <- as.call(c(list, unname(lapply(quick[names(chosen)], brief_code))))
+  code <- as.call(c(`{`, checks, code))
+  scope <- list2env(QUICKER, parent = scope)
   list(
-    code = code, keys = keep(names(chosen)),
-    needs_arguments = any(c(".arguments", "data", "x", "X", "y", "formula") %in% all.vars(code))
+    code = code, keys = keep(names(chosen)), scope = scope,
+    needs_arguments = any(c(".arguments", "data", "x", "X", "y", "formula") %in% free_names(code))
   )
+}
+
+# As R's own on the names that probes give it, which takes longer than all else that they do.
+QUICKER <- list(intersect = function(x, y) x[match(x, y, 0L) > 0L])
+
+# `[[` would look for a method for each of the result's classes.
+brief_code <- function(question) {
+  field <- '^fit\\[\\[("[^"]+")\\]\\](?=$|\\[\\[)'
+  text <- sub(field, ".subset2(fit, \\1)", question$text, perl = TRUE)
+  code <- parse(text = text, keep.source = FALSE)
+  if (length(code) == 1L && !"<-" %in% all.names(code)) {
+    return(code[[1L]])
+  }
+  bquote(.Internal(eval(quote(.(as.call(c(`{`, as.list(code))))), list(fit = fit), environment())))
+}
+
+# The names that code may read from outside.
+free_names <- function(code) {
+  if (!is.call(code)) {
+    return(if (is.name(code)) as.character(code))
+  }
+  parts <- as.list(code)
+  if (identical(parts[[1L]], quote(`function`))) {
+    return(setdiff(free_names(parts[[3L]]), names(parts[[2L]])))
+  }
+  if (head_of(code) %in% c("$", "@")) parts <- parts[1:2]
+  unlist(lapply(parts, free_names))
 }
 
 # The packages' exports, out of reach of the script's own variables.
@@ -91,15 +125,16 @@ scope_for <- function(subject) {
 }
 
 # The probes know the arguments by rcompat's names.
-add_arguments <- function(scope, about, given, seen) {
-  values <- given$values[given$is_known]
+add_arguments <- function(scope, step) {
+  seen <- step$seen
+  values <- Filter(function(x) !inherits(x, "parity_unevaluated"), step$given)
   names(values) <- chartr(".", "_", names(values))
   if (!is.null(seen)) {
     values <- Filter(function(x) !inherits(x, "formula"), values[nzchar(names(values))])
     found <- c(list(formula = stats::as.formula(seen$formula), data = seen$data), seen$extras)
     values[chartr(".", "_", names(found))] <- found
   }
-  free <- setdiff(about$parameters, names(values))
+  free <- setdiff(step$outline$about$parameters, names(values))
   unnamed <- which(!nzchar(names(values)))
   names(values)[unnamed] <- c(free, paste0("other", unnamed))[seq_along(unnamed)]
   scope$.arguments <- values
@@ -133,32 +168,4 @@ with_values_in_call <- function(fit, values) {
     fit$call <- call
   }
   fit
-}
-
-WEIGHTS <- as.double(1:251)
-
-# A long vector becomes three numbers: a weighted sum, the sum of its NAs' places, and a checksum
-# of its bits. `checksum_difference` in _compare/_values.py holds Python's vector to them.
-shortened <- function(values, longest) {
-  rapply(values, how = "replace", function(x) {
-    if (!is.atomic(x)) {
-      return(if (is.language(x)) plain(x))
-    }
-    count <- length(x)
-    if (count <= longest || is.character(x)) {
-      return(x)
-    }
-    cells <- as.double(unclass(x)) + 0
-    absent <- if (anyNA(cells)) which(is.na(cells))
-    cells[absent] <- 0
-    bytes <- writeBin(cells, raw(), endian = "little")
-    halves <- readBin(bytes, "integer", 2 * count, endian = "little")
-    sums <- c(
-      sum(cells * rep_len(WEIGHTS, count)), sum(as.double(absent)),
-      sum(halves %% 65521L * rep_len(WEIGHTS, 2 * count), na.rm = TRUE)
-    )
-    shape <- if (length(dim(x)) > 1L) dim(x) else count
-    attributes(sums) <- list(shape = shape, levels = attr(x, "levels"))
-    sums
-  })
 }

@@ -3,6 +3,11 @@
 
 is_document <- function(path) grepl("[.](rmd|qmd)$", path, ignore.case = TRUE)
 
+# Rscript refuses a byte order mark, which editors on Windows write and source() accepts.
+is_run_by_recorder <- function(path) {
+  is_document(path) || identical(readBin(path, "raw", 3L), as.raw(c(0xEF, 0xBB, 0xBF)))
+}
+
 # The document's lines with all but the code blanked out. Notes each line's chunk options.
 code_of_document <- function(lines) {
   code <- character(length(lines))
@@ -63,14 +68,16 @@ run_document <- function() {
     site <- list2env(list(file = now$script, line = line, code = now$text[line]))
     guarded(note_unchecked(site, "a chunk", "it is not R, or takes its code from elsewhere"))
   }
-  if (any(grepl("^params:", now$text))) {
+  if (is_document(now$script) && any(grepl("^params:", now$text))) {
     declared <- knitr::knit_params(now$text)
     assign("params", lapply(declared, `[[`, "value"), globalenv())
   }
-  code <- parse(text = code_of_document(now$text), keep.source = FALSE)
+  lines <- if (is_document(now$script)) code_of_document(now$text) else now$text
+  code <- parse(text = lines, keep.source = FALSE)
   for (task in seq_along(code)) {
+    if (now$waiting_count) guarded(write_waiting())
     now$task <- task
-    settings <- now$chunks[[now$tasks$first[task]]]
+    settings <- now$chunks[now$tasks$first[task]][[1L]]
     if (isFALSE(chunk_setting(settings, "eval"))) next
     if (!is.null(settings) && isTRUE(chunk_setting(settings, "error"))) {
       try(run_and_print(code[[task]]))

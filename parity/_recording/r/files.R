@@ -1,6 +1,6 @@
 # The files that the script reads, each with its digest at the time.
 
-on_connection <- function(about) {
+on_connection <- function(...) {
   if (is_listening()) {
     given <- parent.frame()
     note_file(given$description, is.character(given$open) && any(grepl("[wa]", given$open)))
@@ -8,7 +8,7 @@ on_connection <- function(about) {
   FALSE
 }
 
-on_reader <- function(about) {
+on_reader <- function(...) {
   first <- names(formals(sys.function(sys.parent())))[1L]
   if (is_listening()) {
     for (name in c(first, "file")) {

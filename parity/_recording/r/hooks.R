@@ -11,23 +11,28 @@ running <- function(f, code) {
   if (isS4(f)) asS4(copy) else copy
 }
 
-# `hook` names one of the recorder's functions, which says whether it wants to hear of the end.
+# `hook` names one of the recorder's functions, which says whether it wants to hear of the end. It
+# gets `about`, and the value of the code `telling`, which `forces` has `f` itself evaluate first.
 # Without the recorder, as where a saved model is read, the copy does only what `f` does.
-hooked <- function(f, hook, about, forcing = NULL) {
+hooked <- function(f, hook, about = NULL, telling = NULL, forces = FALSE) {
   ending <- quote(on.exit(if (!is.null(.AutoloadEnv$.parity)) .AutoloadEnv$.parity$leave(), TRUE))
   rest <- .Internal(bodyCode(f))
   if ("on.exit" %in% all.names(body(f))) rest <- after_each_on_exit(body(f), ending)
-  first <- if (!is.null(forcing)) substitute(if (!missing(x)) x, list(x = as.name(forcing)))
-  running(f, substitute({
+  copy <- running(f, substitute({
     if (!is.null(.AutoloadEnv$.parity)) {
       first
-      if (.AutoloadEnv$.parity[[hook]](about)) {
+      if (.AutoloadEnv$.parity[[hook]](about, telling)) {
         ending
         .Internal(.addCondHands("error", .AutoloadEnv$.parity$ON_ERROR, emptyenv(), NULL, TRUE))
       }
     }
     rest
-  }, list(first = first, hook = hook, about = about, ending = ending, rest = rest)))
+  }, list(
+    first = if (forces) telling, hook = hook, about = about, telling = telling, ending = ending,
+    rest = rest
+  )))
+  now$copies[[address_of(copy)]] <- copy
+  copy
 }
 
 # A function's own on.exit() would replace the recorder's.
@@ -42,7 +47,8 @@ after_each_on_exit <- function(code, ending) {
 }
 
 watch_packages <- function() {
-  for (name in c("pools", "models", "hooked", "scopes", "files")) now[[name]] <- new.env()
+  for (name in c("openings", "hooked", "copies", "scopes", "files")) now[[name]] <- new.env()
+  now$verbs <- Filter(function(step) step$is_verb, unlist(unname(DECLARED$steps), FALSE))
   packages <- unique(c(names(DECLARED$steps), names(DECLARED$lacking), names(WATCHED)))
   for (package in packages) {
     if (isNamespaceLoaded(package)) hook_package(package)
@@ -67,7 +73,9 @@ WATCHED <- list(
   vroom = list(on_reader = "vroom")
 )
 
-hook_package <- function(package, ...) {
+# R gives `path` to the hook of a package that it has just loaded. Nothing has imported from that
+# one yet, so a function can stay on disk until it is first used, which most never are.
+hook_package <- function(package, path = NULL) {
   home <- asNamespace(package)
   if (identical(now$hooked[[package]], home)) {
     return()
@@ -75,39 +83,56 @@ hook_package <- function(package, ...) {
   now$hooked[[package]] <- home
   exports <- getNamespaceExports(home)
   places <- places_of(home)
-  hook <- function(name, hook, about = NULL, forces = FALSE) {
-    f <- if (exists(name, home, inherits = FALSE) || name %in% exports) get(name, home)
-    if (typeof(f) == "closure" && !is_hooked(f)) {
-      first <- names(formals(f))[1L]
-      if (is.list(about)) about$first <- first
-      copy <- hooked(f, hook, about, if (forces && first != "...") first)
-      now$copies <- c(now$copies, copy)
-      now$addresses <- c(now$addresses, address_of(copy))
-      replace_in(c(places, environment(f)), name, f, copy)
+  hook <- function(name, role, about = NULL) {
+    is_own <- exists(name, home, inherits = FALSE)
+    if (is_own && role == "on_step" && !is.null(path)) {
+      original <- promises_in(home, name)
+      rebind(home, name, delayedAssign(name, with_hook(value_of(original), role, about), , home))
+    } else if (is_own || name %in% exports) {
+      f <- get(name, home)
+      replace_in(c(places, environment(f)), name, f, with_hook(f, role, about))
     }
+    force(about)
   }
-  steps <- DECLARED$steps[[package]]
-  # kernlab and others make S4 generics of predict and its like.
-  verbs <- Filter(function(step) step$is_verb, unlist(unname(DECLARED$steps), FALSE))
-  steps <- c(steps, verbs[setdiff(intersect(names(verbs), exports), names(steps))])
-  for (name in names(steps)) hook(name, "on_step", steps[[name]], steps[[name]]$is_verb)
-  known <- c(steps, verbs)
-  classes <- c("default", "formula", "matrix", "data.frame", names(DECLARED$classes))
-  generics <- rep(names(known), length(classes))
-  methods <- paste(generics, rep(classes, each = length(known)), sep = ".")
-  for (at in which(methods %in% exports)) {
-    step <- c(known[[generics[at]]], is_method = TRUE)
-    hook(methods[at], "on_step", step, step$is_verb)
-  }
-  for (name in DECLARED$lacking[[package]]) {
-    hook(name, "on_step", list(original = paste0(package, "::", name), is_verb = FALSE))
-  }
+  steps <- steps_in(package, exports)
+  for (name in names(steps)) hook(name, "on_step", steps[[name]])
   for (role in names(WATCHED[[package]])) {
-    for (name in WATCHED[[package]][[role]]) hook(name, role, forces = role == "on_reader")
+    for (name in WATCHED[[package]][[role]]) hook(name, role)
   }
 }
 
-is_hooked <- function(f) address_of(f) %in% now$addresses
+# What is known of each function of a package that makes a step, by its name there.
+steps_in <- function(package, exports) {
+  steps <- DECLARED$steps[[package]]
+  # kernlab and others make S4 generics of predict and its like.
+  steps <- c(steps, now$verbs[setdiff(intersect(names(now$verbs), exports), names(steps))])
+  known <- c(steps, now$verbs)
+  classes <- c("default", "formula", "matrix", "data.frame", names(DECLARED$classes))
+  generics <- rep(names(known), length(classes))
+  methods <- paste(generics, rep(classes, each = length(known)), sep = ".")
+  for (at in which(methods %in% setdiff(exports, names(steps)))) {
+    steps[[methods[at]]] <- c(known[[generics[at]]], is_method = TRUE)
+  }
+  for (name in setdiff(DECLARED$lacking[[package]], names(steps))) {
+    steps[[name]] <- list(original = paste0(package, "::", name), is_verb = FALSE)
+  }
+  steps
+}
+
+with_hook <- function(f, role, about) {
+  if (typeof(f) != "closure" || !is.null(now$copies[[address_of(f)]])) {
+    return(f)
+  }
+  first <- c(names(formals(f)), "...")[1L]
+  if (role == "on_frame") {
+    return(hooked(f, role, telling = quote(!missing(data))))
+  }
+  if (role == "on_step") about$first <- first
+  if (first == "..." || !(role == "on_reader" || isTRUE(about$is_verb))) {
+    return(hooked(f, role, about))
+  }
+  hooked(f, role, about, substitute(if (!missing(x)) x, list(x = as.name(first))), forces = TRUE)
+}
 
 # Where other code finds a package's functions. A package that comes later imports from here.
 places_of <- function(home) {
@@ -119,21 +144,25 @@ places_of <- function(home) {
 replace_in <- function(places, name, f, copy) {
   for (place in places) {
     if (!is.null(place[[name]]) && identical(place[[name]], f)) {
-      is_locked <- bindingIsLocked(name, place)
-      if (is_locked) unlockBinding(name, place)
-      assign(name, copy, place)
-      if (is_locked) lockBinding(name, place)
+      rebind(place, name, assign(name, copy, place))
     }
   }
 }
 
-on_quit <- function(about) {
+rebind <- function(place, name, binding) {
+  is_locked <- bindingIsLocked(name, place)
+  if (is_locked) unlockBinding(name, place)
+  binding
+  if (is_locked) lockBinding(name, place)
+}
+
+on_quit <- function(...) {
   now$status <- parent.frame()$status
   FALSE
 }
 
 # Work that is sent to other processes, unless it is part of a step or only prepares them.
-on_dispatch <- function(about) {
+on_dispatch <- function(...) {
   if (is.null(now$open) && is_listening()) {
     preparing <- "^(parallel::)?(cluster(EvalQ|Export|SetRNGStream)|makeCluster|registerDo)"
     heads <- vapply(sys.calls(), function(call) deparse(call[[1L]], nlines = 1L), "")
@@ -149,23 +178,31 @@ on_dispatch <- function(about) {
 
 is_listening <- function() !now$busy && Sys.getpid() == now$process
 
-# The recorder's own work must neither show nor stop the script.
-guarded <- function(work, site = NULL) {
+# The recorder's own work must neither show nor stop the script. An error forces `give_up`,
+# which costs less than tryCatch().
+guarded <- function(work, site = NULL, give_up = return(note_failure(site))) {
   now$busy <- TRUE
+  now$guard <- environment()
   on.exit(now$busy <- FALSE)
-  reopen_journal()
-  tryCatch(
-    withCallingHandlers(work, warning = muffle, message = muffle),
-    error = function(problem) {
-      reason <- paste("the recorder failed:", conditionMessage(problem))
-      try(note_unchecked(site, "a call", reason), silent = TRUE)
-    }
-  )
+  .Internal(.addCondHands(names(HANDLERS), HANDLERS, emptyenv(), NULL, TRUE))
+  work
 }
 
-muffle <- function(condition) {
-  tryInvokeRestart(if (inherits(condition, "warning")) "muffleWarning" else "muffleMessage")
+HANDLERS <- list(
+  error = function(problem) {
+    now$problem <- problem
+    now$guard$give_up
+  },
+  warning = function(condition) tryInvokeRestart("muffleWarning"),
+  message = function(condition) tryInvokeRestart("muffleMessage")
+)
+
+note_failure <- function(site) {
+  reason <- paste("the recorder failed:", conditionMessage(now$problem))
+  attempt(note_unchecked(site, "a call", reason))
 }
+
+attempt <- function(work, otherwise = NULL) tryCatch(work, error = function(problem) otherwise)
 
 note_unchecked <- function(site, what, reason, matters = TRUE) {
   now$unchecked <- now$unchecked + matters

@@ -4,6 +4,8 @@
 recorder <- environment()
 now <- new.env() # all that changes while the script runs
 
+RUNNING <- "incomplete: the script was killed, or is still running"
+
 parity_record <- function(script, out, args = character(), thorough = FALSE) {
   if (!file.exists(script) || dir.exists(script)) stop("there is no file '", script, "'")
   check_folder(out)
@@ -17,7 +19,7 @@ parity_record <- function(script, out, args = character(), thorough = FALSE) {
   )
   do.call(Sys.setenv, as.list(variables))
   on.exit(Sys.unsetenv(names(variables)), add = TRUE)
-  run <- if (is_document(script)) files[3L] else script
+  run <- if (is_run_by_recorder(script)) files[3L] else script
   status <- system2(file.path(R.home("bin"), "Rscript"), shQuote(c(run, args)))
   message(paste(readLines(file.path(out, "recording.txt"), encoding = "UTF-8"), collapse = "\n"))
   invisible(status)
@@ -32,29 +34,36 @@ check_folder <- function(out) {
 
 start <- function() {
   if (getRversion() < "4.2") stop("the recorder needs R 4.2 or later")
-  given <- Sys.getenv(c("PARITY_SCRIPT", "PARITY_OUT", "PARITY_THOROUGH"))
+  given <- Sys.getenv(c("PARITY_SCRIPT", "PARITY_OUT", "PARITY_THOROUGH", "PARITY_COMPILED"))
   Sys.unsetenv(c("R_TESTS", names(given)))
   spare_compiling()
   dir.create(given[[2L]], showWarnings = FALSE, recursive = TRUE)
   list2env(envir = now, list(
     script = given[[1L]], folder = normalizePath(given[[2L]]), thorough = given[[3L]] == "TRUE",
+    compiled = given[[4L]],
     process = Sys.getpid(), began = clock(), probing = 0, busy = FALSE, task = 1L,
-    steps = 0L, unchecked = 0L, sites = 0L, values = 0L, records = 0L, part = 0L, blocks = 0L
+    steps = 0L, unchecked = 0L, sites = 0L, values = 0L, outlines = 0L, records = 0L, part = 0L,
+    blocks = 0L, changes_in_place = FALSE, places = utils::hashtab(), pools = utils::hashtab(),
+    waiting = list(), waiting_count = 0L, waiting_rows = 0L, pending = list(), written_at = 0,
+    is_compiled = FALSE
   ))
+  forget_values()
+  forget_steps()
   unlink(dir(now$folder, "^(part-[0-9]+[.].*|workers[.]txt|report[.]html)$", full.names = TRUE))
-  describe_folder("incomplete: the script was killed, or is still running")
+  describe_folder(RUNNING)
   next_part()
   text <- readBin(now$script, "raw", file.size(now$script))
+  now$is_misencoded <- !validUTF8(rawToChar(text[text != 0]))
   add_script(now$script)
   write_record(list(
-    kind = "start", script = digest_of(now$script), text = text,
+    kind = "start", script = list(path = enc2utf8(now$script)), text = text,
     arguments = commandArgs(TRUE), started = format(Sys.time(), "%Y-%m-%d %H:%M:%S UTC", "UTC"),
     versions = c(R = format(getRversion()), platform = R.version$platform, recorder = VERSION),
     state = note_state(current_state()), thorough = now$thorough
   ))
+  if (!is_run_by_recorder(now$script)) addTaskCallback(note_task)
   .AutoloadEnv$.parity <- recorder
   watch_packages()
-  if (!is_document(now$script)) addTaskCallback(note_task)
   reg.finalizer(recorder, function(...) finish(), onexit = TRUE)
   invisible()
 }
@@ -62,6 +71,7 @@ start <- function() {
 # R calls this after each top-level expression, but for one that fails under options(error = ).
 note_task <- function(code, ...) {
   done <- now$task
+  if (now$waiting_count) guarded(write_waiting())
   if (!is.null(getOption("error")) && !is.null(now$tasks)) {
     if (is.null(now$script_code)) now$script_code <- parse(text = now$text, keep.source = FALSE)
     same <- which(vapply(now$script_code, identical, NA, code))
@@ -72,39 +82,40 @@ note_task <- function(code, ...) {
   TRUE
 }
 
-# R would compile each function at its second call, which costs more than it saves here.
-spare_compiling <- function() {
-  level <- compiler::enableJIT(0L)
-  on.exit(compiler::enableJIT(level))
-  for (name in names(recorder)) {
-    original <- recorder[[name]]
-    if (is.function(original)) recorder[[name]] <- running(original, call("{", body(original)))
-  }
-}
-
 finish <- function() {
   if (Sys.getpid() != now$process) {
     return()
   }
+  guarded(write_waiting())
   now$busy <- TRUE
-  reopen_journal()
   line <- now$tasks$first[now$task]
   problem <- if (!is.null(now$status)) {
     if (now$status != 0) paste("the script quit with status", now$status)
   } else if (is.null(now$tasks)) {
     "R cannot parse the script"
   } else if (!is.na(line)) {
-    paste0("the script stopped at line ", line, ". ", gsub("\\s+", " ", trimws(geterrmessage())))
+    stopping_at(line)
   } else if (length(now$failed_at)) {
     paste("the script went on after errors, at line", toString(now$failed_at))
   }
-  if (!is.null(now$open$site)) {
-    note_unchecked(now$open$site, now$open$about$original, "the script stopped within this call")
+  if (!is.null(open <- now$open$opening)) {
+    note_unchecked(open$site, open$about$original, "the script stopped within this call")
   }
   note_session()
   write_record(list(kind = "end", problem = problem))
   seal_part()
   describe_folder(if (is.null(problem)) "complete" else paste("incomplete:", problem))
+}
+
+stopping_at <- function(line) {
+  said <- gsub("\\s+", " ", trimws(geterrmessage()))
+  if (!nzchar(said)) {
+    paste("the script was interrupted at line", line)
+  } else if (now$is_misencoded && grepl("multibyte", said)) {
+    paste0("the script is not in this R's encoding; save it as UTF-8. ", said)
+  } else {
+    paste0("the script stopped at line ", line, ". ", said)
+  }
 }
 
 # What can be known only once R has started up, and the packages that have come since.
@@ -114,7 +125,7 @@ note_session <- function() {
     is_first <- is.null(now$loaded)
     now$loaded <- c(now$loaded, fresh)
     write_record(list(
-      kind = "session", arithmetic = if (is_first) arithmetic_probe(),
+      kind = "session", arithmetic = if (is_first) without_compiling(arithmetic_probe()),
       collation = if (identical(sort(c("B", "a")), c("B", "a"))) "C" else "ICU",
       versions = vapply(fresh, function(name) unname(getNamespaceVersion(name)), "")
     ))
@@ -127,7 +138,10 @@ describe_folder <- function(status) {
     paste("Calls recorded:", now$steps), paste("Calls that cannot be checked:", now$unchecked),
     "Note: this folder holds the script and its data. Protect it as you do the data."
   )
-  writeLines(enc2utf8(lines), file.path(now$folder, "recording.txt"), useBytes = TRUE)
+  paths <- file.path(now$folder, c("recording.draft", "recording.txt"))
+  writeLines(enc2utf8(lines), paths[1L], useBytes = TRUE)
+  file.rename(paths[1L], paths[2L]) # so that a kill leaves a whole one
+  now$described_at <- clock()
 }
 
 clock <- function() .Internal(Sys.time())

@@ -25,6 +25,7 @@ add_code <- function(path, lines) {
   before <- options(keep.parse.data = TRUE)
   on.exit(options(before))
   parsed <- tryCatch(parse(text = lines, keep.source = TRUE), error = function(problem) NULL)
+  if (any(grepl("data.table", lines, fixed = TRUE))) now$changes_in_place <- TRUE
   if (!is.null(parsed)) now$code <- c(now$code, list2env(list(file = path, parsed = parsed)))
   parsed
 }
@@ -32,13 +33,12 @@ add_code <- function(path, lines) {
 # A site is a call as it is written at one place. That of a call which is written nowhere, such as
 # lapply's FUN(X[[i]]), is the nearest call around it that is.
 site_of <- function(frame) {
-  if (frame > 1L && identical(sys.call(frame - 1L)[[1L]], quote(do.call))) frame <- frame - 1L
+  if (is_put_together(frame)) frame <- frame - 1L
   caller <- sys.parents()[frame]
   key <- list(sys.call(frame), now$task, if (caller && caller < frame) sys.call(caller)[[1L]])
-  if (is.null(now$places)) now$places <- utils::hashtab()
   sites <- utils::gethash(now$places, key)
   if (is.null(sites)) {
-    places <- tryCatch(places_around(frame), error = function(problem) place_of_task(frame))
+    places <- without_compiling(attempt(places_around(frame), place_of_task(frame)))
     sites <- lapply(places, function(place) list2env(c(place, visits = 0L), parent = emptyenv()))
     utils::sethash(now$places, key, sites)
   }
@@ -52,10 +52,14 @@ site_of <- function(frame) {
   site
 }
 
+is_put_together <- function(frame) {
+  frame > 1L && identical(sys.call(frame - 1L)[[1L]], quote(do.call))
+}
+
 site_number <- function(site) {
   if (!is.null(site) && is.null(site$number)) {
     site$number <- now$sites <- now$sites + 1L
-    write_record(list(
+    add_record(list(
       kind = "site", number = site$number, file = enc2utf8(site$file), line = site$line,
       code = enc2utf8(site$code), assigned = site$assigned
     ))

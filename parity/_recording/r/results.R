@@ -1,161 +1,106 @@
-# A step's record: what the function was given, the stream around it, and what came of it.
+# The end of a step: what the function was given and what came of it, until that is written.
+#
+# In a loop most of that is the same in each round. So a step has an outline, with the function,
+# the place and the names of the inputs. And as R's time goes on its calls and not on their data,
+# the later rounds wait for a moment, to be written together.
 
-write_step <- function(step, result) {
-  about <- step$about
-  site <- step$site
+LONGEST_WAIT <- 1 # seconds
+MOST_WAITING <- 200L
+MOST_ROWS_WAITING <- 1e5
+
+end_step <- function(step, result) {
+  opening <- step$opening
+  about <- opening$about
+  site <- opening$site
   if (!is.null(about$unchecked)) {
     is_picture <- identical(about$name, "plot")
     return(note_unchecked(site, about$original, about$unchecked, !is_picture))
   }
-  failed <- identical(result, NO_VALUE)
   if (inherits(result, "summaryDefault")) { # R has no summary of this model, and lists its fields
     return()
   }
-  site$visits <- site$visits + 1L
-  if (site$visits == 1L) {
-    note_session()
-    now$result_classes <- union(now$result_classes, class(result)[1L])
+  failed <- is.symbol(result) && result == NO_VALUE
+  visits <- site$visits <- site$visits + 1L
+  is_trusted <- visits > FULL_VISITS && !failed
+  first <- if (about$is_verb) about$first
+  seen <- if (!is.null(step$frame_scope)) frame_of(step)
+  has_frame <- !is.null(seen)
+  given <- arguments_of(opening$written, step$promises, site, is_trusted, first, has_frame)
+  refit <- frame <- NULL
+  if (!is.null(step$refit)) {
+    if (is.null(site$refit)) site$refit <- new.env()
+    refit <- step$refit
+    refit <- arguments_of(refit$written, refit$promises, site$refit, is_trusted, NULL, has_frame)
+  } else if (has_frame && !inherits(given[[1L]], "formula") && !has_formula(given)) {
+    seen <- NULL
+    given <- arguments_of(opening$written, step$promises, new.env(), FALSE, first)
   }
-  usual <- if (site$visits > FULL_VISITS && !failed) site$evaluated
-  given <- arguments_of(step$given, if (about$is_verb) about$first, usual)
-  if (site$visits == 1L) site$evaluated <- given$is_known
-  if (!identical(site$evaluated, given$is_known)) site$evaluated <- NULL
-  refit <- if (!is.null(step$refit)) arguments_of(step$refit)
-  seen <- frame_of(step, given)
-  record <- c(
-    list(
-      kind = "step", name = about$name, site = site_number(site), inside = about$inside,
-      arguments = encode_arguments(given, seen), frame = encode_frame(seen),
-      refit = if (!is.null(refit)) encode_arguments(refit, seen),
-      class = oldClass(result)
-    ),
-    stream_of(step)
+  if (!is.null(seen)) frame <- frame_inputs(seen)
+  key <- list(
+    about, class(result), names(given), names(refit), names(frame), names(seen$workspace),
+    names(seen$extras)
   )
-  if (failed) {
-    record$error <- if (is.null(step$problem)) "interrupted" else conditionMessage(step$problem)
-  } else {
-    if (!is.null(step$arguments_draw)) { # the probes start where the function's own draws ended
-      present <- current_state()
-      on.exit(use_state(present))
-      use_state(now$state)
-    }
-    record <- c(record, answers_of(about, site, result, given, seen))
-  }
-  number <- record$number <- now$steps + 1L
-  write_record(record)
-  now$steps <- number
-  if (is_model(result) && (about$name == "prune" || is.null(origin_of(result)))) {
-    remember_model(result, number, site)
-    if (site$visits == 1L && is.list(result)) site$parts <- names(Filter(is_model, unclass(result)))
-    for (part in site$parts) {
-      if (is_model(result[[part]])) remember_model(result[[part]], number, site, part)
-    }
-  }
-}
-
-stream_of <- function(step) {
+  outline <- site$outline
+  if (!identical(key, outline$key)) outline <- site$outline <- outline_of(site, key, result)
+  time <- .Internal(Sys.time())
   before <- step$before
-  after <- current_state()
+  after <- .GlobalEnv$.Random.seed
+  if (is.null(after)) after <- current_state()
   if (step$is_watched) {
     before <- if (is.null(step$own_before)) after else step$own_before
     if (!is.null(step$own_after)) after <- step$own_after
   }
-  seeding <- now$seeding
+  inputs <- c(given, refit, frame, seen$workspace, seen$extras)
+  if (now$changes_in_place && is_trusted) inputs <- to_hold(inputs)
+  count <- now$waiting_count <- now$waiting_count + 1L
+  now$waiting[[count]] <- list(
+    outline = outline, inputs = inputs, result = result, visits = visits, given = given,
+    seen = seen, before = before, after = after,
+    follows = is.null(step$reseeds) && time - step$began < 1, seeding = now$seeding,
+    remarks = if (failed || !is.null(step$arguments_draw)) remarks_on(step, failed)
+  )
   now$seeding <- NULL
-  follows <- is.null(step$reseeds) && clock() - step$began < 1
+  rows <- now$waiting_rows <- now$waiting_rows + sum(frame$rows)
+  may_wait <- is_trusted && !now$thorough && count < MOST_WAITING &&
+    rows < MOST_ROWS_WAITING && time < now$written_at + LONGEST_WAIT
+  if (!may_wait) write_waiting()
+}
+
+remarks_on <- function(step, failed) {
+  problem <- step$problem
   list(
-    before = note_state(before, FALSE, seeding), after = note_state(after, follows),
-    seeding = if (!is.null(seeding)) {
-      is_direct <- identical(seeding$state, before)
-      list(seed = seeding$seed, site = site_number(seeding$site), is_direct = is_direct)
-    },
+    error = if (failed) if (is.null(problem)) "interrupted" else conditionMessage(problem),
     arguments_draw = step$arguments_draw, is_mingled = step$is_mingled
   )
 }
 
-# What model.frame() was given and worked out, if the step has a formula. Its names are R's own.
-frame_of <- function(step, given) {
-  scope <- step$frame_scope
-  if (is.null(scope)) {
-    return(NULL)
+OUTLINE_PARTS <- c("arguments", "refit", "frame", "workspace", "extras")
+
+# `key` has what is known of the function, the result's class, and the names in each of those parts.
+outline_of <- function(site, key, result) {
+  if (is.null(site$outlines)) site$outlines <- utils::hashtab()
+  outline <- utils::gethash(site$outlines, key)
+  if (is.null(outline)) {
+    outline <- new_outline(site, key, result)
+    utils::sethash(site$outlines, key, outline)
   }
-  has_formula <- any(names(given$values) == "formula") || !is.null(step$refit) ||
-    any(vapply(given$values[given$is_known], inherits, NA, "formula"))
-  is_built <- !is.null(step$model_frame)
-  needed <- c("formula", if (isTRUE(step$frame_has_data)) "data")
-  is_there <- function(name) was_evaluated(step$frame_promises[name])
-  if (!has_formula || !(is_built || all(vapply(needed, is_there, NA)))) {
-    return(NULL)
-  }
-  data <- if (step$frame_has_data) value_of(step$frame_promises["data"])
-  formula <- value_of(step$frame_promises["formula"])
-  seen <- list(formula = formula, data = data, terms = scope$formula)
-  if (is.character(seen$formula)) seen$formula <- str2lang(paste(seen$formula, collapse = " "))
-  if (is.environment(data) || !length(data)) seen["data"] <- list(NULL)
-  if (is_built) {
-    seen$names <- all.vars(scope$formula)
-    if (!all(seen$names %in% names(seen$data))) {
-      seen$names <- unique(variables_in(scope$formula))
-      home <- if (is.environment(data)) data else environment(scope$formula)
-      outside <- setdiff(seen$names, c(names(seen$data), colnames(seen$data), "T", "F", "pi"))
-      found <- mget(outside, home, ifnotfound = list(NULL), inherits = TRUE)
-      seen$workspace <- Filter(function(x) !is.null(x) && !is.function(x), found)
-    }
-    seen$extras <- c(list(subset = scope$subset, na.action = scope$na.action), scope$extras)
-    seen$frame <- step$model_frame
-  }
-  seen
+  outline
 }
 
-# As all.vars(), but for the x of d$x.
-variables_in <- function(code) {
-  if (is.name(code)) {
-    return(setdiff(as.character(code), ""))
-  }
-  if (is.call(code) && !head_of(code) %in% c("function", "::")) {
-    parts <- as.list(unclass(code))[-1L]
-    unlist(lapply(if (head_of(code) %in% c("$", "@")) parts[1L] else parts, variables_in))
-  }
-}
-
-encode_frame <- function(seen) {
-  if (!is.null(seen)) {
-    list(
-      formula = encode(seen$formula), data = encode(seen$data), names = seen$names,
-      expanded = if (length(seen$workspace)) encode(seen$terms),
-      workspace = lapply(seen$workspace, encode), extras = lapply(seen$extras, encode),
-      rows = if (!is.null(seen$frame)) .row_names_info(seen$frame, 2L),
-      na_option = if (!identical(getOption("na.action"), "na.omit")) encode(getOption("na.action")),
-      contrasts = contrasts_by_option(seen$frame)
-    )
-  }
-}
-
-# For each factor that options(contrasts = ) codes in another than the usual way.
-contrasts_by_option <- function(frame) {
-  chosen <- as.character(getOption("contrasts"))
-  usual <- c("contr.treatment", "contr.poly")
-  if (!identical(chosen, usual) && length(frame)) {
-    if (attr(attr(frame, "terms"), "response")) frame <- frame[-1L]
-    is_coded <- function(x) {
-      (is.factor(x) || is.character(x) || is.logical(x)) && is.null(attr(x, "contrasts"))
-    }
-    kinds <- vapply(Filter(is_coded, frame), is.ordered, NA) + 1L
-    structure(chosen[kinds], names = names(kinds))[chosen[kinds] != usual[kinds]]
-  }
-}
-
-encode_arguments <- function(given, seen) {
-  encoded <- given$values
-  for (at in seq_along(encoded)) {
-    value <- given$values[[at]]
-    encoded[[at]] <- if (!is.null(seen) && names(encoded)[at] == "data") {
-      list(unevaluated = "data")
-    } else if (given$is_known[at]) {
-      encode(value)
-    } else {
-      list(unevaluated = deparse(given$code[[at]], 200L, control = NULL, nlines = 1L))
-    }
-  }
-  encoded
+new_outline <- function(site, key, result) {
+  about <- key[[1L]]
+  if (site$visits == 1L) note_session()
+  now$result_classes <- union(now$result_classes, class(result)[1L])
+  subject <- if (about$goes_by_class && is_model(result)) DECLARED$classes[[class(result)[1L]]]
+  if (is.null(subject)) subject <- about$name
+  number <- now$outlines <- now$outlines + 1L
+  add_record(list(
+    kind = "outline", number = number, name = about$name, site = site_number(site),
+    inside = about$inside, class = oldClass(result), subject = subject,
+    parts = structure(key[-(1:2)], names = OUTLINE_PARTS)
+  ))
+  environment_of(list(
+    key = key, about = about, site = site, number = number, subject = subject,
+    makes_model = is_model(result), kind = paste(subject, class(result)[1L])
+  ))
 }

@@ -1,24 +1,30 @@
 # A step: one outermost call of a function that rcompat mirrors, from its start to its record.
 # `now$open` is the step under way, if any; one in the argument of another has that as its `outer`.
+#
+# What runs at each step spares itself calls of closures, which are most of its cost. In a hook,
+# .Internal(sys.call(0L)) and its like answer as sys.call() would in the hooked function.
 
 # Calls that neither draw nor lead to a step.
 INERT <- c(
   "(", "[", "[[", "$", "-", "+", "*", "/", "^", ":", "!", "&", "|", "==", "!=", "<", ">", "<=",
   ">=", "%in%", "::", "c", "list", "binomial", "gaussian", "poisson", "rpart.control"
 )
+KNOWN_OPENINGS <- 20L # for each function
 NO_VALUE <- quote(.no.value.)
 ON_ERROR <- list(function(problem) if (!now$busy && !is.null(now$open)) now$open$problem <- problem)
 
-on_step <- function(about) {
-  if (now$busy) {
+# `object` is the first argument of a verb, such as predict.
+on_step <- function(about, object) {
+  outer <- now$open
+  if (now$busy || !(is.null(outer) || outer$is_watched || outer$awaits_refit)) {
     return(FALSE)
   }
-  frame <- sys.parent()
-  scope <- parent.frame()
-  outer <- now$open
+  frame <- .Internal(sys.nframe())
+  scope <- .Internal(sys.frame(frame))
   if (!is.null(outer) && !(outer$is_watched && made_by_script(outer, frame))) {
     if (outer$awaits_refit && !about$is_verb) {
-      outer$refit <- given_to(frame, scope, parent.frame(2L))
+      written <- written_in(frame, parent.frame(2L))
+      outer$refit <- list(written = written, promises = promises_in(scope, names(written)))
       outer$awaits_refit <- FALSE
     }
     return(FALSE)
@@ -26,35 +32,68 @@ on_step <- function(about) {
   if (!is.null(about$is_method) && !is.null(scope$.Generic)) {
     return(FALSE)
   }
-  about <- in_context(about, frame, scope, parent.frame(2L))
-  if (is.null(about)) {
+  caller <- .Internal(sys.parent(1L))
+  key <- list(
+    .Internal(sys.call(0L)), about, oldClass(object), now$task, now$line,
+    if (caller) .Internal(sys.call(caller))[[1L]]
+  )
+  opening <- NULL
+  for (known in now$openings[[about$original]]) {
+    if (identical(key, known$key)) {
+      opening <- known
+      break
+    }
+  }
+  if (is.null(opening)) opening <- opening_of(key, frame, parent.frame(2L), object)
+  if (is.null(opening)) {
     return(FALSE)
   }
-  step <- now$open <- list2env(parent = emptyenv(), list(
-    about = about, frame = frame, scope = scope, outer = outer, call = sys.call(frame),
-    is_watched = FALSE, awaits_refit = identical(about$name, "update"), awaits_frame = FALSE
+  state <- .GlobalEnv$.Random.seed
+  step <- now$open <- environment_of(list(
+    opening = opening, frame = frame, scope = scope, outer = outer, is_watched = opening$is_watched,
+    awaits_refit = opening$awaits_refit, awaits_frame = opening$awaits_frame,
+    promises = .Internal(getVarsFromFrame(opening$names, scope, FALSE)),
+    before = if (is.null(state)) current_state() else state, began = .Internal(Sys.time())
   ))
-  if (Sys.getpid() != now$process) {
-    return(note_worker(about))
+  if (.Internal(Sys.getpid()) != now$process) {
+    return(note_worker(opening$about))
   }
-  site <- step$site <- site_of(frame)
-  if (is.null(about$unchecked)) {
-    step$given <- given_to(frame, scope, parent.frame(2L))
-    step$awaits_frame <- about$takes_formula
-    step$before <- current_state()
-    step$began <- clock()
-  }
-  if (is.null(site$is_inert)) site$is_inert <- is_inert(step$call, parent.frame(2L))
-  if (!site$is_inert) {
-    current_state()
-    step$is_watched <- TRUE
-    step$owns_watch <- watch_stream()
-  }
+  now$line <- opening$site$line
+  if (opening$is_watched) step$owns_watch <- watch_stream()
   TRUE
 }
 
+# What is known of a step at its start; NULL if the call is no part of the analysis. In a loop it is
+# the same whenever `key` is, unless the call hands on dots or is put together by do.call().
+opening_of <- function(key, frame, caller, object) {
+  call <- key[[1L]]
+  about <- in_context(key[[2L]], frame, caller, object)
+  if (is.null(about)) {
+    return(NULL)
+  }
+  site <- site_of(frame)
+  if (is.null(site$is_inert)) site$is_inert <- is_inert(call, caller)
+  is_checked <- is.null(about$unchecked)
+  written <- if (is_checked) written_in(frame, caller)
+  opening <- list(
+    key = key, about = about, site = site, call = call, written = written,
+    names = as.character(names(written)), is_watched = !site$is_inert,
+    awaits_frame = is_checked && about$takes_formula,
+    awaits_refit = is_checked && about$name == "update"
+  )
+  if (site$visits && !is_put_together(frame) && !any(vapply(call, identical, NA, quote(...)))) {
+    known <- c(list(opening), now$openings[[key[[2L]]$original]])
+    now$openings[[key[[2L]]$original]] <- known[seq_len(min(length(known), KNOWN_OPENINGS))]
+  }
+  opening
+}
+
+environment_of <- function(fields) {
+  .Internal(list2env(fields, .Internal(new.env(FALSE, emptyenv(), 0L))))
+}
+
 # `about`, with the reason if the call is only to be listed; NULL if it is no part of the analysis.
-in_context <- function(about, frame, scope, caller) {
+in_context <- function(about, frame, caller, object) {
   package <- topenv(caller)
   is_internal <- isNamespace(package) &&
     head_of(sys.call(frame)) %in% c(about$r_name, sub(".*::", "", about$original))
@@ -63,8 +102,7 @@ in_context <- function(about, frame, scope, caller) {
     if (is_mirrored || (is_internal && about$name != "predict")) {
       return(NULL)
     }
-    is_given <- !eval(call("missing", as.name(about$first)), scope)
-    return(for_object(about, if (is_given) scope[[about$first]]))
+    return(for_object(about, object))
   }
   if (is_internal) about$inside <- outermost_in(package, frame)
   if (is_mirrored) about$original <- about$inside
@@ -92,7 +130,8 @@ outermost_in <- function(package, frame) {
 }
 
 note_worker <- function(about) {
-  now$open$about$unchecked <- "forked"
+  now$open$is_forked <- TRUE
+  now$open$is_watched <- FALSE
   if (!about$original %in% now$noted && !identical(about$name, "plot")) {
     now$noted <- c(now$noted, about$original)
     line <- paste0(now$tasks$first[now$task], " ", about$original, "\n")
@@ -132,78 +171,21 @@ made_by_script <- function(step, frame) {
   if (!head_of(sys.call(at - 1L)) %in% c("eval", "do.call")) {
     return(TRUE)
   }
-  if (is.null(step$site$calls)) step$site$calls <- c(list(NULL), calls_within(step$call))
-  any(vapply(step$site$calls, identical, NA, sys.call(at)))
+  site <- step$opening$site
+  if (is.null(site$calls)) site$calls <- c(list(NULL), calls_within(step$opening$call))
+  any(vapply(site$calls, identical, NA, sys.call(at)))
 }
-
-# The arguments as they were written, and their promises, untouched.
-given_to <- function(frame, scope, caller) {
-  written <- as.list(match.call(sys.function(frame), sys.call(frame), FALSE, caller))[-1L]
-  list(written = written, promises = promises_in(scope, as.character(names(written))))
-}
-
-promises_in <- function(scope, names) .Internal(getVarsFromFrame(names, scope, FALSE))
-
-# R has no function that tells whether a promise has been evaluated, but its serialised form does:
-# only one that has not still holds an environment. The same form turns `...` into a list.
-FIRST_ITEM <- length(serialize(NULL, NULL, xdr = FALSE, version = 2L)) + 5L
-CODES <- c(pairlist = 2L, promise = 5L, base = 241L, missing = 251L)
-
-was_evaluated <- function(holder) {
-  bytes <- serialize(unname(holder), NULL, xdr = FALSE, version = 2L, refhook = no_environment)
-  codes <- as.integer(bytes[FIRST_ITEM + c(0L, 1L, 4L)])
-  # A copy has the base environment in place of none.
-  has_environment <- bitwAnd(codes[2L], 4L) && codes[3L] != CODES[["base"]]
-  codes[1L] != CODES[["missing"]] && !(codes[1L] == CODES[["promise"]] && has_environment)
-}
-
-copies_of_dots <- function(holder) {
-  bytes <- serialize(unname(holder), NULL, xdr = FALSE, version = 2L, refhook = no_environment)
-  bytes[FIRST_ITEM] <- as.raw(CODES[["pairlist"]])
-  as.list(unserialize(bytes, refhook = function(name) emptyenv())[[1L]])
-}
-
-value_of <- function(holder) {
-  value <- holder[[1L]]
-  value
-}
-
-# The values of the arguments that R evaluated, and the code of the others. None is evaluated here.
-# `usual` says which ones R has evaluated in every round of a loop so far; asking again is slow.
-arguments_of <- function(given, first = NULL, usual = NULL) {
-  written <- given$written
-  named <- names(written)[names(written) != "..."]
-  values <- code <- c(written[named], as.list(written[["..."]]))
-  if (is.null(names(values))) names(values) <- character(length(values))
-  is_known <- !vapply(code, is.language, NA, USE.NAMES = FALSE)
-  is_usual <- if (length(usual) == length(code)) usual else is_known
-  dots <- NULL
-  for (at in which(!is_known)) {
-    if (at <= length(named)) {
-      holder <- given$promises[named[at]]
-      is_known[at] <- is_usual[at] || identical(named[at], first) || was_evaluated(holder)
-      if (is_known[at]) values[at] <- list(value_of(holder))
-    } else {
-      if (is.null(dots) && !is_usual[at]) dots <- copies_of_dots(given$promises["..."])
-      is_known[at] <- is_usual[at] || was_evaluated(dots[at - length(named)])
-      if (is_known[at]) values[at] <- list(nth_dot(given$promises["..."], at - length(named)))
-    }
-  }
-  list(values = values, code = code, is_known = is_known)
-}
-
-nth_dot <- function(holder, at) eval(call("...elt", at), holder, baseenv())
 
 # The first model frame that a step builds shows the data, subset and weights as it saw them.
-on_frame <- function(about) {
+on_frame <- function(about, has_data) {
   step <- now$open
   is_wanted <- !is.null(step) && step$awaits_frame && !now$busy &&
     !(step$is_watched && made_by_script(step, sys.parent()))
   if (is_wanted) {
     step$awaits_frame <- FALSE
-    step$frame_scope <- parent.frame()
-    step$frame_promises <- promises_in(parent.frame(), c("formula", "data"))
-    step$frame_has_data <- !eval(quote(missing(data)), parent.frame())
+    scope <- step$frame_scope <- parent.frame()
+    wanted <- if (has_data) c("formula", "data") else "formula"
+    step$frame_promises <- .Internal(getVarsFromFrame(wanted, scope, FALSE))
   }
   is_wanted
 }
@@ -211,16 +193,14 @@ on_frame <- function(about) {
 leave <- function() {
   scope <- parent.frame()
   step <- now$open
-  result <- returnValue(NO_VALUE)
-  if (identical(scope, now$seeding_frame)) {
-    if (identical(result, NO_VALUE)) now$seeding_frame <- NULL else note_seeding(sys.parent())
-  } else if (is.null(step)) {
-    return()
-  } else if (identical(scope, step$frame_scope)) {
-    if (!identical(result, NO_VALUE)) step$model_frame <- result
-  } else if (identical(scope, step$scope)) {
+  result <- .Internal(returnValue(NO_VALUE))
+  if (identical(scope, step$scope)) {
     now$open <- step$outer
-    if (isTRUE(step$owns_watch)) unwatch_stream()
-    if (!is.null(step$site)) guarded(write_step(step, result), step$site)
+    if (!is.null(step$owns_watch)) unwatch_stream()
+    if (is.null(step$is_forked)) guarded(end_step(step, result), step$opening$site)
+  } else if (identical(scope, step$frame_scope)) {
+    if (is.list(result)) step$model_frame <- result
+  } else if (identical(scope, now$seeding_frame)) {
+    if (identical(result, NO_VALUE)) now$seeding_frame <- NULL else note_seeding(sys.parent())
   }
 }

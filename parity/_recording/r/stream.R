@@ -14,7 +14,7 @@ current_state <- function() {
   .GlobalEnv$.Random.seed
 }
 
-on_seed <- function(about) {
+on_seed <- function(...) {
   if (!is_listening()) {
     return(FALSE)
   }
@@ -40,7 +40,7 @@ note_state <- function(state, follows = FALSE, seeding = NULL) {
   if (length(state) != 626L || length(last) != 626L || state[1L] %% 100L != 3L) {
     return(list(whole = state))
   }
-  if (identical(state, last) || identical(state[3:626], last[3:626])) {
+  if (state[3L] %in% last[3L] && identical(state, `[<-`(last, 1:2, state[1:2]))) {
     return(list(words = state[1:4]))
   }
   now$blocks <- now$blocks + 1L
@@ -56,16 +56,23 @@ leads_to <- function(start, state) {
   if (length(start) != 626L || start[1L] != state[1L]) {
     return(FALSE)
   }
+  wanted <- state[3:4]
+  is_reached <- identical(start[3:4], wanted)
+  is_reached || from_state(start, {
+    for (block in seq_len(SEARCHED_BLOCKS)) {
+      stats::runif(624L)
+      if (is_reached <- identical(.GlobalEnv$.Random.seed[3:4], wanted)) break
+    }
+    is_reached
+  })
+}
+
+# Does the work from this state, and then goes back to the present one.
+from_state <- function(state, work) {
   present <- .GlobalEnv$.Random.seed
   on.exit(use_state(present))
-  assign(".Random.seed", start, .GlobalEnv)
-  for (block in seq_len(SEARCHED_BLOCKS)) {
-    if (identical(.GlobalEnv$.Random.seed[3:4], state[3:4])) {
-      return(TRUE)
-    }
-    stats::runif(624L)
-  }
-  FALSE
+  use_state(state)
+  work
 }
 
 # R evaluates an argument when the function first needs it, and some of them again later. To tell
@@ -73,17 +80,17 @@ leads_to <- function(start, state) {
 watch_stream <- function() {
   if (!bindingIsActive(".Random.seed", .GlobalEnv)) {
     now$live <- now$shared <- .GlobalEnv$.Random.seed # R overwrites one that is not shared
-    rm(".Random.seed", envir = .GlobalEnv)
+    .Internal(remove(".Random.seed", .GlobalEnv, FALSE))
     makeActiveBinding(".Random.seed", on_stream, .GlobalEnv)
     TRUE
   }
 }
 
 unwatch_stream <- function() {
-  if (exists(".Random.seed", .GlobalEnv, inherits = FALSE)) {
-    state <- .GlobalEnv$.Random.seed
-    rm(".Random.seed", envir = .GlobalEnv)
-    assign(".Random.seed", state, .GlobalEnv)
+  state <- .GlobalEnv$.Random.seed
+  if (!is.null(state)) {
+    .Internal(remove(".Random.seed", .GlobalEnv, FALSE))
+    .Internal(assign(".Random.seed", state, .GlobalEnv, FALSE))
   }
 }
 

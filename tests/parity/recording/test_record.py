@@ -110,17 +110,20 @@ def test_what_cannot_be_checked_is_listed_and_the_verdict_is_not_same(recorded):
 
 def test_a_long_loop_stays_small_and_is_still_checked(recorded):
     recording = recorded("""
-        for (i in 1:150) {
+        line <- lm(cars)
+        for (i in 1:399) nobs(line) # from here on the recorder is compiled
+        for (i in 1:60) {
           if (i %% 2) set.seed(i)
           noise <- runif(700)
           rows <- sample(150, 120, replace = TRUE)
           fit <- nnet::nnet(Species ~ ., iris[rows, ], size = 1, maxit = 2, trace = FALSE)
+          noise <- runif(700)
           predict(fit, iris[-rows, ])
         }
     """)
-    assert sum(path.stat().st_size for path in recording.folder.iterdir()) < 600_000
-    assert [step.is_brief for step in recording.steps[::2]][3:] == [True] * 147
-    assert verdicts(recording) == [("SAME", None)] * 300
+    assert sum(path.stat().st_size for path in recording.folder.iterdir()) < 400_000
+    assert [step.is_brief for step in recording.steps[400::2]][3:] == [True] * 57
+    assert verdicts(recording) == [("SAME", None)] * 520
 
     last = recording.steps[-1].arguments["newdata"]
     last.iloc[7, 0] += 1e-9
@@ -130,10 +133,40 @@ def test_a_long_loop_stays_small_and_is_still_checked(recorded):
     assert spoiled[0] == ("SAME", None) and "checksum" in spoiled[1][1]
 
 
+def test_a_loop_is_recorded_as_it_was_though_its_data_changes_in_place(recorded):
+    recording = recorded("""
+        if (!requireNamespace("data.table", quietly = TRUE)) q()
+        table <- data.table::as.data.table(mtcars)
+        for (i in 1:8) {
+          data.table::set(table, i, "mpg", 0)
+          fits <- list(lm(mpg ~ wt, table), lm(table$mpg ~ table$wt))
+        }
+    """)
+    if not recording.steps:
+        pytest.skip("R lacks data.table")
+    zeros = [np.sum(step.arguments["data"]["mpg"] == 0) for step in recording.steps[::2]]
+    assert zeros == [*range(1, 9)] and verdicts(recording) == [("SAME", None)] * 16
+
+
+def test_a_script_is_taken_as_editors_save_it(recorded):
+    recording = recorded(
+        "\ufeff# Größe\r\nfit <- glm(mpg ~ wt,\r\n  data = mtcars)\r\nnobs(fit)\r\n"
+    )
+    assert [step.place.line for step in recording.steps] == [2, 4] and not recording.incomplete
+    Path("wide.R").write_text("1", "utf-16")
+    with pytest.raises(parity.InputError, match="UTF-16"):
+        parity.record("wide.R", "out")
+
+
 @pytest.mark.parametrize(
     "ending, problem",
     [
         ("stop('no more')", "stopped at line 2. Error: no more"),
+        pytest.param(
+            "tools::pskill(Sys.getpid(), tools::SIGINT); Sys.sleep(5)",
+            "interrupted at line 2",
+            marks=pytest.mark.skipif(os.name != "posix", reason="Windows has no such signal"),
+        ),
         ("quit(status = 3)", "quit with status 3"),
         ("tools::pskill(Sys.getpid(), tools::SIGKILL); Sys.sleep(5)", "killed"),
         ("closeAllConnections(); rm(list = ls(all.names = TRUE)); coef(glm(cars)); q()", None),
@@ -150,8 +183,26 @@ def test_a_script_that_ends_early_leaves_its_calls(recorded, ending, problem):
         assert verdict_of(recording, outcomes) == "UNVERIFIED"
 
 
-@pytest.mark.parametrize("name", ["report.Rmd", "report.qmd"])
-def test_a_document_runs_its_chunks_and_inline_code(recorded, capfd, name):
+def test_a_document_has_its_params(recorded):
+    recording = recorded(
+        """
+        ---
+        params:
+          rows:
+            label: How many
+            value: 25
+        ---
+        `r nobs(lm(mpg ~ wt, head(mtcars, params$rows)))`
+        """,
+        "report.qmd",
+    )
+    if "knitr" in (recording.incomplete or ""):
+        pytest.skip("R lacks knitr")
+    assert recording.steps[0].rows == 25
+
+
+def test_a_document_runs_its_chunks_and_inline_code(recorded, capfd):
+    name = "report.Rmd"
     recording = recorded(
         """
         ---

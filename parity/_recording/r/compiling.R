@@ -1,0 +1,42 @@
+# Compiling the recorder takes longer than most scripts spend in it. Only a long loop has that done,
+# to the functions that run in each round.
+
+BUSY_FUNCTIONS <- c(
+  "on_step", "on_frame", "on_stream", "leave", "guarded", "environment_of", "made_by_script",
+  "end_step", "frame_of", "frame_inputs", "arguments_of", "batch_of", "encode_in_turn", "encode",
+  "is_model", "remember_models", "remember_model", "known_as", "origin_of", "form_of", "labels_of",
+  "stream_of", "note_state"
+)
+
+# R would compile each function at its second call.
+spare_compiling <- function() {
+  without_compiling(for (name in names(recorder)) {
+    original <- recorder[[name]]
+    if (is.function(original)) recorder[[name]] <- running(original, call("{", body(original)))
+  })
+}
+
+without_compiling <- function(work) {
+  level <- compiler::enableJIT(0L)
+  on.exit(compiler::enableJIT(level))
+  work
+}
+
+# `now$compiled` begins the name of a file that keeps the result, if `parity record` offers one.
+compile_if_due <- function(steps) {
+  is_kept <- nzchar(now$compiled)
+  if (steps < if (is_kept) 400L else 4000L) {
+    return()
+  }
+  now$is_compiled <- TRUE
+  file <- paste0(now$compiled, getRversion(), ".rds")
+  compiled <- if (is_kept && file.exists(file)) attempt(readRDS(file, function(name) recorder))
+  if (is.null(compiled)) {
+    compiled <- lapply(mget(BUSY_FUNCTIONS, recorder), function(f) {
+      body(f) <- body(f)
+      compiler::cmpfun(f, list(optimize = 3L, suppressAll = TRUE))
+    })
+    if (is_kept) attempt(saveRDS(compiled, file, refhook = no_environment))
+  }
+  list2env(compiled, recorder)
+}
