@@ -13,6 +13,9 @@ R_PACKAGES_FOR_TESTS = r-caret r-rann r-proc r-broom r-catools r-boot r-haven r-
 BIN = $(abspath $(ENV))/bin
 INSTALL = "$(BIN)/python" -m pip install --quiet --disable-pip-version-check --no-compile
 
+# Nothing is compiled to bytecode on installing, so it must be stored on first use.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: bench test lint docs speed platforms
 
 bench: $(ENV)/.installed

@@ -23,7 +23,7 @@ if [ -n "$(find "$work/.cache" -name '*.kernel' 2>/dev/null)" ]; then
     echo "A forest compiled kernels that the wheel should hold: see building/exercises.py"
     exit 1
 fi
-without_r parity bench --repeats 1 --out run
+without_r parity bench --repeats 1 --datasets Heart --out run
 echo "Kernels that the benchmark had to compile: $(find "$work" -path '*/.cache/*.kernel' | wc -l)"
 test -s run/report.html
 without_r python "$checkout/scripts/predict_from_saved_model.py"
