@@ -110,7 +110,7 @@ def test_what_cannot_be_checked_is_listed_and_the_verdict_is_not_same(recorded):
 
 def test_a_long_loop_stays_small_and_is_still_checked(recorded):
     recording = recorded("""
-        line <- lm(cars)
+        line <- lm(dist ~ speed, cars)
         for (i in 1:399) nobs(line) # from here on the recorder is compiled
         for (i in 1:60) {
           if (i %% 2) set.seed(i)
