@@ -6,6 +6,7 @@ import pytest
 
 import parity
 import rcompat as rc
+from rcompat.learners.forest._regression import only_predicting
 
 pytestmark = pytest.mark.live
 
@@ -44,3 +45,16 @@ def test_many_variables_tried_in_each_node(rows, classes):
     x["x3"] = pd.cut(x.x3, 7, labels=list("abcdefg"))
     result = parity.compare(rc.randomForest, x, y, ntree=5, mtry=20, seed=1)
     assert result.ok, result
+
+
+def test_regression_on_dummy_columns():
+    """They are scored eight at a time, and often tie. Without the gains, the trees are the same."""
+    servo = rc.datasets.load("Servo")
+    x = pd.get_dummies(servo.drop(columns="Class"), dtype=float)
+    result = parity.compare(rc.randomForest, x, servo.Class, ntree=5, mtry=12, seed=1)
+    assert result.ok, result
+    with rc.seeded(1):
+        whole = rc.randomForest(x, servo.Class, ntree=5, mtry=12)
+    with rc.seeded(1), only_predicting():
+        quick = rc.randomForest(x, servo.Class, ntree=5, mtry=12)
+    assert quick.predict(x).equals(whole.predict(x)) and quick.importance.isna().all(axis=None)

@@ -78,7 +78,7 @@ def fit_classes(
     for batch in harvest.batches(one_by_one=unsupervised):
         if unsupervised:
             redraw_synthetic_rows(state, cells.values, growth.ranks.of_cell, cells.rows)
-        if not classes.counted and (unsupervised or batch.first == 0):
+        if unsupervised and not classes.counted:
             sort_rows(growth.ranks, classes.weights.order)
         if failure := grow_class_trees(state, growth, classes, count, test, shuffles, batch):
             raise FitError(_FAILURES[failure])

@@ -1,5 +1,8 @@
 """Forests for a numeric response."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import partial
 
 import numpy as np
@@ -19,6 +22,21 @@ from .kernels._growth import permutations
 from .kernels._numbers import Averages, grow_regression_trees, permute_for_regression_tree
 from .kernels._split_means import means
 
+_only_predicts: ContextVar[bool] = ContextVar("rcompat_forest_only_predicts", default=False)
+
+
+@contextmanager
+def only_predicting() -> Iterator[None]:
+    """Regression forests grown in here have the same trees, but NaN for their IncNodePurity.
+
+    A split's gain needs R's own sort of the node for its last bits, and seldom for anything else.
+    """
+    token = _only_predicts.set(True)
+    try:
+        yield
+    finally:
+        _only_predicts.reset(token)
+
 
 @np.errstate(invalid="ignore", divide="ignore", over="ignore")
 def fit_regression(
@@ -29,7 +47,8 @@ def fit_regression(
     y, ytest = y - centre, None if ytest is None else ytest - centre
     check_finite(y, "y")
     check_size("the errors after each tree", ntree, 4)
-    growth, work = options.growth(problem.cells), means(y)
+    growth = options.growth(problem.cells)
+    work = means(y, growth, exact_gains=not _only_predicts.get())
     mse, intercepts, slopes, test_mse = np.empty((4, ntree))
     oob = Averages(np.zeros(rows), np.zeros(rows, np.int32), correct_bias, mse, intercepts, slopes)
     shuffles = permutations(problem.cells, 1, options.shuffles, options.local_importance)
@@ -56,6 +75,9 @@ def fit_regression(
             grown = batch.first + batch.trees
             latest = [(errors[grown - 1], variance) for errors, variance in traced]
             print(regression_trace_line(grown, latest), flush=True)
+
+    if not work.exact_gains:
+        growth.purity[:] = np.nan
 
     def uncentred(predicted: Floats) -> Floats:
         return (intercepts[-1] + slopes[-1] * predicted) + centre

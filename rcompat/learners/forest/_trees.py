@@ -15,7 +15,7 @@ from ...base._threads import in_parts
 from ...base._types import Floats, Ints
 from ._predictors import Predictors
 from .kernels._ranks import Cells
-from .kernels._routing import Nodes, count_shared_leaves, router, run_trees
+from .kernels._routing import Nodes, count_shared_leaves, forks_for, router, run_trees
 
 _LEAF, _CLASS_SPLIT, _REGRESSION_SPLIT = -1, 1, -3
 _BLOCK = 2048
@@ -53,10 +53,11 @@ class Trees:
         totals = np.zeros((cells.rows, classes))
         leaves = np.empty((len(self) * with_leaves, cells.rows), np.int32)
         nodes, size = Nodes(self.left, self.variable, self.number), min(cells.rows, _BLOCK)
+        forks = forks_for(nodes, self.starts, cells)
 
         def run_part(part: slice) -> None:
             rows, ends = np.arange(size, dtype=np.int32), (part.start, part.stop)
-            run_trees(nodes, self.starts, cells, ends, rows, router(size), totals, leaves)
+            run_trees(nodes, forks, self.starts, cells, ends, rows, router(size), totals, leaves)
 
         if cells.rows:
             in_parts(run_part, cells.rows, cells.rows * len(self) * NANOSECONDS_PER_WALK)

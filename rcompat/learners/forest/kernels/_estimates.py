@@ -56,8 +56,9 @@ class Estimates(NamedTuple):
     left_firsts: Floats  # likewise: the total of the first term's class
     likely: Ints  # a bit for each gap that may reach the running best; all 0 between uses
     largest_tabled: int  # the size up to which a node's variables are estimated all at once
-    ranks_by_row: Ints
-    row_length: int  # of `ranks_by_row`
+    by_row: Ints  # each cell's rank and then, if the order of ties matters, its place
+    row_length: int  # of `by_row`
+    place_bits: int
     keys: Ints  # for each block of variables, a table with a sorted column for each
     records: Floats  # for each cell: its gain, unless an earlier one in its column is greater
     bounds: Floats  # for each variable, the largest of its records
@@ -78,12 +79,18 @@ def can_estimate(rows: int, class_weights: Floats) -> bool:
     return rows < _MOST_ROWS_ESTIMATED and bool(np.abs(class_weights - 1.0).max() < 1e-15)
 
 
-def estimates(ranks: Ranks, rows: int, classes: int, apply: bool, largest_tabled: int) -> Estimates:
-    variables, largest_tabled = len(ranks.starts) - 1, min(largest_tabled, rows) * apply
+def estimates(
+    ranks: Ranks, place_of: Ints, rows: int, classes: int, apply: bool, largest_tabled: int
+) -> Estimates:
+    """``place_of`` is empty if the order of ties does not matter."""
+    variables, rank_bits = len(ranks.starts) - 1, (rows - 1).bit_length()
+    place_bits = rank_bits if len(place_of) else 0
+    largest_tabled = min(largest_tabled, rows) * (apply and rank_bits + place_bits < _KEY_BITS)
     row_length = padded(variables, COLUMNS) if largest_tabled else 0
     by_row = aligned_zeros((rows, row_length), np.int32)
     if largest_tabled:
-        by_row[:, :variables] = ranks.of_cell.reshape(variables, rows).T
+        joined = ranks.of_cell << place_bits | place_of if place_bits else ranks.of_cell
+        by_row[:, :variables] = joined.reshape(variables, rows).T
     cells = row_length * (largest_tabled + SPARE_ROWS)
     left_weights, left_firsts = aligned_zeros((2, padded(max(rows, cells), COLUMNS)), np.float32)
     return Estimates(
@@ -97,19 +104,17 @@ def estimates(ranks: Ranks, rows: int, classes: int, apply: bool, largest_tabled
         largest_tabled,
         by_row.reshape(-1),
         row_length,
+        place_bits,
         aligned_zeros(cells, np.int32),
         aligned_zeros(cells, np.float32),
         np.empty(row_length, np.float32),
     )
 
 
-def tabling_limit(tries: int, levels: Ints, spares_sorts: bool) -> int:
-    """The size up to which tables cost less than they save, as measured.
-
-    They save less where the variables that are not ruled out have to be sorted again.
-    """
+def tabling_limit(tries: int, levels: Ints) -> int:
+    """The size up to which tables cost less than they save, as measured."""
     blocks = padded(len(levels), COLUMNS) // COLUMNS
-    saved_per_block = tries * float(np.mean(levels == 1)) / blocks - (0 if spares_sorts else 2)
+    saved_per_block = tries * float(np.mean(levels == 1)) / blocks
     return min(int(4 * saved_per_block**2), MOST_ROWS) if saved_per_block > 1 else 0
 
 
@@ -123,7 +128,8 @@ def gauge_node(work: Estimates, node: Node, rows: int) -> Gauge:
     terms = 1 if present == 2 else present
     terms *= work.apply & (terms <= _MOST_TERMS)
     tag_bits = index_bits(node.largest_tag + 1)
-    fits = (node.size <= work.largest_tabled) & (index_bits(rows) + tag_bits <= _KEY_BITS)
+    key_bits = index_bits(rows) + work.place_bits + tag_bits
+    fits = (node.size <= work.largest_tabled) & (key_bits <= _KEY_BITS)
     return Gauge(
         terms,
         node.weight * (2.0 if present == 2 else 1.0),
@@ -217,14 +223,15 @@ def fill_tables(work: Estimates, node: Node, gauge: Gauge) -> None:
         keys = onward(work.keys, start)
         for i in range(node.size):
             ranks_at = as_int(node.rows[i]) * work.row_length + block
-            put_row(keys, i, work.ranks_by_row, ranks_at, gauge.tag_bits, node.tags[i])
+            put_row(keys, i, work.by_row, ranks_at, gauge.tag_bits, node.tags[i])
         sort_columns(keys, node.size)
         store_singles(work.bounds, block, _scan_columns(work, node, gauge, start))
 
 
 @inlined
 def _scan_columns(work: Estimates, node: Node, gauge: Gauge, start: int) -> Vector:
-    counts, ranks = (1 << node.count_bits) - 1, -1 << gauge.tag_bits
+    counts, ranks = (1 << node.count_bits) - 1, -1 << (work.place_bits + gauge.tag_bits)
+    labels = (1 << gauge.tag_bits) - 1 - counts
     left, first, best = singles(0.0), singles(0.0), singles(-np.inf)
     for term in range(1, gauge.terms):
         store_singles(work.carried, term * SINGLE_LANES, singles(0.0))
@@ -235,7 +242,7 @@ def _scan_columns(work: Estimates, node: Node, gauge: Gauge, start: int) -> Vect
     )
     for at in range(start, start + (node.size - 1) * COLUMNS, COLUMNS):
         count = load_field(work.keys, at, counts)
-        label = load_field(work.keys, at, ~(ranks | counts))
+        label = load_field(work.keys, at, labels)
         left += count
         first = where_equal(label, label_of_first, first + count, first)
         deviations = _deviation(first, share, left)

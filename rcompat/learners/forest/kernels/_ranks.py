@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ....base._quicksort import key_item, key_rank, quicksort, quicksort_scratch, sort_key
-from ....base._types import Floats, Ints
+from ....base._types import Floats, Ints, as_int
 from ....jit._bits import trailing_zeros
 from ....jit._compile import inlined, inner, kernel
 from ....jit._interrupt import check_interrupt
@@ -171,7 +171,8 @@ def four_cells(column: Ints, rows: Ints, at: int) -> tuple[int, int, int, int]:
     Reading several first spares the loads a wait for the stores that they lead to, and a loop in
     fours ends where the processor expects more often.
     """
-    return column[rows[at]], column[rows[at + 1]], column[rows[at + 2]], column[rows[at + 3]]
+    first, second = as_int(column[rows[at]]), as_int(column[rows[at + 1]])
+    return first, second, as_int(column[rows[at + 2]]), as_int(column[rows[at + 3]])
 
 
 @inlined

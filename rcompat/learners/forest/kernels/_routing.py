@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ....base._types import Floats, Ints, as_int
+from ....jit._abreast import ABREAST, walker
 from ....jit._compile import inlined, inner, kernel
 from ....jit._interrupt import check_interrupt
 from ....jit._pointers import bare, onward
@@ -21,6 +22,14 @@ class Nodes(NamedTuple):
     number: Floats  # a threshold, the bits of the levels that go left, or a leaf's prediction
 
 
+class Forks(NamedTuple):
+    """Trees without factors, in which a leaf leads to itself. Or none."""
+
+    left: Ints
+    column: Ints  # where the variable's cells start
+    threshold: Floats
+
+
 class Router(NamedTuple):
     """Rows on their way down a tree."""
 
@@ -31,6 +40,16 @@ class Router(NamedTuple):
 
 def router(rows: int) -> Router:
     return Router(*(aligned_zeros(rows + SPARE_ITEMS, np.int32) for _ in range(3)))
+
+
+def forks_for(nodes: Nodes, starts: Ints, cells: Cells) -> Forks:
+    """They pay if there are about as many rows as a tree has nodes."""
+    if cells.has_factors or cells.rows * (len(starts) - 1) < len(nodes.left):
+        return Forks(np.empty(0, np.int32), np.empty(0, np.int64), np.empty(0))
+    itself = np.arange(len(nodes.left)) - np.repeat(starts[:-1], np.diff(starts))
+    is_leaf, columns = nodes.left == 0, nodes.variable * np.int64(cells.rows)
+    left = np.where(is_leaf, itself, nodes.left).astype(np.int32)
+    return Forks(left, columns.astype(np.int64), np.where(is_leaf, np.inf, nodes.number))
 
 
 @inlined
@@ -74,6 +93,14 @@ def route(tree: Nodes, cells: Cells, rows: Ints, count: int, way: Router) -> Non
         count = keep_above(moving, moving, way.lefts, count, as_int(0))
 
 
+@inlined
+def _turn(tree: Forks, row: Floats, node: int) -> int:
+    return tree.left[node] + as_int(row[tree.column[node]] > tree.threshold[node])
+
+
+_route_abreast = walker(_turn)
+
+
 @inner
 def mark_variables(tree: Nodes, size: int, used: Ints) -> None:
     for node in range(size):
@@ -83,6 +110,7 @@ def mark_variables(tree: Nodes, size: int, used: Ints) -> None:
 @kernel
 def run_trees(
     nodes: Nodes,
+    forks: Forks,
     starts: Ints,
     cells: Cells,
     part: tuple[int, int],
@@ -102,8 +130,14 @@ def run_trees(
         block = Cells(onward(whole.values, start), whole.rows, whole.levels, whole.has_factors)
         for number in range(len(starts) - 1):
             check_interrupt()
-            tree = tree_at(bare(nodes), starts[number])
-            route(tree, block, bare(rows), count, bare(way))
+            at, plain = starts[number], bare(forks)
+            tree = tree_at(bare(nodes), at)
+            if len(forks.left) and count >= ABREAST:
+                left, column = onward(plain.left, at), onward(plain.column, at)
+                own = Forks(left, column, onward(plain.threshold, at))
+                _route_abreast(own, block.values, count, bare(way.node_of))
+            else:
+                route(tree, block, bare(rows), count, bare(way))
             for row in range(count):
                 prediction = tree.number[way.node_of[row]]
                 if width > 1:

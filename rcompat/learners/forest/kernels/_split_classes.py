@@ -21,9 +21,9 @@ from ._estimates import (
     tabling_limit,
 )
 from ._growth import NO_SCORE, Growth, Split
-from ._ranks import column_ranks, gather
+from ._ranks import column_ranks, gather, sort_rows
 from ._split_counts import Counts, counts, try_by_counts
-from ._split_weights import Weights, try_by_weights, weights
+from ._split_weights import Weights, copy_column, try_by_weights, try_column, weights
 from ._subsets import MOST_ENUMERATED, Subsets, subsets, try_factor
 
 
@@ -49,7 +49,11 @@ def work_space(growth: Growth, class_of: Ints, of_class: Floats, fixed_ranks: bo
     rows, number = len(class_of), len(of_class)
     estimated, levels = can_estimate(rows, of_class), growth.cells.levels
     counted = estimated and of_class.tolist() == [1, 1] and int(levels.max()) <= MOST_ENUMERATED
-    largest_tabled = tabling_limit(growth.pool.tries, levels, counted) if fixed_ranks else 0
+    largest_tabled = tabling_limit(growth.pool.tries, levels) if fixed_ranks else 0
+    weighed = weights(0 if counted else rows, growth.pool.size, number)
+    if fixed_ranks and not counted:
+        sort_rows(growth.ranks, weighed.order)
+    place_of = weighed.order.place_of
     return Classes(
         number,
         class_of,
@@ -60,9 +64,9 @@ def work_space(growth: Growth, class_of: Ints, of_class: Floats, fixed_ranks: bo
         np.empty(number << growth.plan.size.bit_length()),
         np.empty(growth.most_nodes * number),
         contest(number),
-        estimates(growth.ranks, rows, number, estimated, largest_tabled),
+        estimates(growth.ranks, place_of, rows, number, estimated, largest_tabled),
         counts(rows if counted else 0),
-        weights(0 if counted else rows, growth.pool.size, number),
+        weighed,
         subsets(number),
     )
 
@@ -137,6 +141,10 @@ def split_classes(
             codes, _, declared = column_ranks(growth.ranks, n, variable)
             found, best = try_factor(state, work.subsets, node, codes, declared, best)
             found = found if best > to_beat else -1
+        elif gauge.tabled:
+            found, best = try_column(
+                state, growth, work.weights, guess, node, gauge, variable, best
+            )
         else:
             found, best = try_by_weights(
                 state, growth, work.weights, guess, node, gauge, variable, best
@@ -158,6 +166,8 @@ def split_classes(
             keys[i] = (~cut >> keys[i]) & 1  # 0 for the levels that go left
         left_size = _part(node, keys, 0 if is_factor else cut, rows, tags)
     else:
+        if gauge.tabled:
+            copy_column(work.weights, guess, node, gauge, chosen)
         left_size, row_at = cut + 1, onward(work.weights.order.row_at, chosen * n)
         gather(row_at, work.weights.best_places, size, rows)
         copy_padded(tags, work.weights.best_tags, size)

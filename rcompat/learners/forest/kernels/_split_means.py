@@ -19,11 +19,13 @@ from ....base._types import Floats, Ints, State, as_int
 from ....jit._compile import inlined, inner
 from ....jit._pointers import onward
 from ....jit._simd import LANES, aligned_zeros, load, splat
+from ....jit._simd_filter import SPARE_ITEMS, keep_above, keep_up_to
 from ....jit._simd_scans import load_bits
+from ._binary import CONSTANT, Binaries, binaries, score_binaries
 from ._chance import enter, pick_variable, settle, wins_tie
 from ._gaps import meet_gaps, settle_gaps
 from ._growth import Growth, Split
-from ._ranks import MOST_LEVELS, column_ranks, drain, include, rank_by_counting
+from ._ranks import MOST_LEVELS, column_ranks, drain, gather, include, rank_by_counting
 from ._sorting import gaps_at, sort_node
 
 # A side's sum over m draws of size up to Y errs by at most m^2 Y eps in any order, and a gain by
@@ -43,10 +45,12 @@ class Means(NamedTuple):
     rank_of_row: Ints  # under the latest factor
     keys: Ints
     scratch: Ints
-    right_rows: Ints
+    parted: Ints
     own_y: Floats  # of a node's draws, side by side
     left_sums: Floats  # for each gap
     right_sums: Floats
+    binaries: Binaries
+    exact_gains: bool  # whether those of the splits are wanted, for the importance
 
 
 class _Node(NamedTuple):
@@ -66,7 +70,7 @@ class _Trial(NamedTuple):
     above: int
 
 
-def means(y: Floats) -> Means:
+def means(y: Floats, growth: Growth, exact_gains: bool) -> Means:
     rows, largest = len(y), float(np.abs(y).max())
     span = max(rows, MOST_LEVELS)
     return Means(
@@ -80,10 +84,12 @@ def means(y: Floats) -> Means:
         np.empty(rows, np.int32),
         np.empty(rows, np.int64),
         quicksort_scratch(rows),
-        np.empty(rows, np.int32),
+        np.empty(rows + SPARE_ITEMS, np.int32),
         np.empty(rows),
         aligned_zeros(rows + LANES),
         aligned_zeros(rows + LANES),
+        binaries(growth),
+        exact_gains,
     )
 
 
@@ -253,16 +259,27 @@ def _try_by_rank(
     return _Trial(present > 1, gain, is_exact or gap < 0, as_int(below), as_int(above))
 
 
-@inner
-def _part(work: Means, node: _Node, ranks: Ints, values: Floats, threshold: float) -> int:
+@inlined
+def _part(
+    growth: Growth,
+    work: Means,
+    node: _Node,
+    ranks: Ints,
+    values: Floats,
+    trial: _Trial,
+    threshold: float,
+) -> int:
     """Both sides keep their order. Returns the size of the left."""
-    left_size = 0
+    keys, last_left_key = growth.sorter.ranks, trial.below
+    gather(ranks, node.rows, node.size, keys)
+    if not (trial.below >= 0 and values[trial.below] <= threshold < values[trial.above]):
+        last_left_key = 0  # the threshold is another variable's, or was rounded out of its gap
+        for i in range(node.size):
+            keys[i] = not values[keys[i]] <= threshold
+    left_size = keep_up_to(work.parted, node.rows, keys, node.size, last_left_key)
+    keep_above(onward(work.parted, left_size), node.rows, keys, node.size, last_left_key)
     for i in range(node.size):
-        row = node.rows[i]
-        node.rows[left_size] = work.right_rows[i - left_size] = row
-        left_size += values[ranks[row]] <= threshold
-    for i in range(node.size - left_size):
-        node.rows[left_size + i] = work.right_rows[i]
+        node.rows[i] = work.parted[i]
     return left_size
 
 
@@ -276,29 +293,38 @@ def split_by_means(
     margin = work.margin * size * size
     for i in range(size):
         work.own_y[i] = work.y[node.rows[i]]
-    chosen, best, best_is_exact, best_rank, best_threshold, contenders = -1, 0.0, True, 0, 0.0, 1
+    score_binaries(work.binaries, node.rows, work.own_y, size, total)
+    chosen, best, best_is_exact, best_threshold, contenders = -1, 0.0, True, 0.0, 1
+    best_trial = _Trial(False, 0.0, True, as_int(-1), as_int(-1))
     # A variable that chooses no gap can still win at a gain of 0, with an earlier one's threshold.
     threshold, variable = 0.0, 0
     for picked in range(growth.pool.tries):
         variable = pick_variable(state, growth.pool, picked)
+        lane = work.binaries.lane_of[variable]
+        binary_gain = work.binaries.gains[lane] if lane >= 0 else 0.0
+        if binary_gain == CONSTANT and margin < np.inf:
+            continue
         ranks, values, span = _node_column(growth, work, node, variable)
         is_worth_sorting = _ties_are_unlikely(growth, variable, span, size)
-        if is_worth_sorting and _sum_sorted(growth, work, node, ranks, span):
+        if binary_gain > margin:
+            skip_draws(state, as_int(1))  # its only gap is a record
+            trial = _Trial(True, binary_gain, False, as_int(0), as_int(1))
+        elif is_worth_sorting and _sum_sorted(growth, work, node, ranks, span):
             trial = _try_sorted(state, growth, work, node)
         else:
             trial = _try_by_rank(state, growth, work, node, ranks, span, margin)
         if not trial.varies:
             continue
-        gain, is_exact, last_left_rank = trial.gain, trial.is_exact, max(trial.below, 0)
+        gain, is_exact = trial.gain, trial.is_exact
         if trial.below >= 0:
             threshold = (values[trial.below] + values[trial.above]) / 2.0
 
         if not abs(gain - best) > margin:
             if not is_exact:
-                gain, is_exact = _exact_gain(work, node, ranks, last_left_rank), True
+                gain, is_exact = _exact_gain(work, node, ranks, trial.below), True
             if not best_is_exact:
                 ranks = _node_column(growth, work, node, chosen)[0]
-                best, best_is_exact = _exact_gain(work, node, ranks, best_rank), True
+                best, best_is_exact = _exact_gain(work, node, ranks, best_trial.below), True
         if gain > best:
             skip_draws(state, as_int(1))
             contenders = 2
@@ -309,20 +335,20 @@ def split_by_means(
         else:
             continue
         chosen, best, best_is_exact = variable, gain, is_exact
-        best_rank, best_threshold = last_left_rank, threshold
+        best_trial, best_threshold = trial, threshold
     if chosen < 0:
         return Split(-1, 0.0, 0.0, 0, 0)
 
     ranks, values, span = _node_column(growth, work, node, chosen)
-    if not best_is_exact:
-        best = _exact_gain(work, node, ranks, best_rank)
+    if work.exact_gains and not best_is_exact:
+        best = _exact_gain(work, node, ranks, best_trial.below)
     number = best_threshold
     if growth.cells.levels[chosen] > 1:
         bits = 0
         for level in range(span):
             bits |= as_int(work.level_means[level] < best_threshold) << level
         number = float(bits)
-    left_size = _part(work, node, ranks, values, best_threshold)
+    left_size = _part(growth, work, node, ranks, values, best_trial, best_threshold)
     if left_size == 0:
         _plant_stray_draw(growth, work, node, start, variable)
     return Split(chosen, number, best, start, max(min(left_size, size - 1), 1))

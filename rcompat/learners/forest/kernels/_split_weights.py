@@ -14,10 +14,12 @@ from ....jit._bits import leading_zeros
 from ....jit._compile import inlined
 from ....jit._pointers import onward
 from ....jit._simd import LANES, aligned_zeros, load, minimum, splat
+from ....jit._simd_columns import COLUMNS
 from ....jit._simd_filter import copy_padded
 from ....jit._simd_single import SINGLE_LANES
+from ._chance import enter, settle
 from ._class_nodes import LEAST_WEIGHT, Node, class_and_weight
-from ._estimates import Estimates, Gauge, estimate_sorted, estimate_tabled
+from ._estimates import Estimates, Gauge, bar_for, column_start, estimate_sorted
 from ._gaps import meet_gaps, settle_gaps
 from ._growth import Growth
 from ._ranks import Order, column_ranks
@@ -102,6 +104,42 @@ def _take_last_likely(guess: Estimates, size: int) -> int:
 
 
 @inlined
+def try_column(
+    state: State,
+    growth: Growth,
+    work: Weights,
+    guess: Estimates,
+    node: Node,
+    gauge: Gauge,
+    variable: int,
+    to_beat: float,
+) -> tuple[int, float]:
+    """`try_by_weights` for a variable that the tables have sorted, and have not ruled out."""
+    start, bar = column_start(node, variable), bar_for(gauge, to_beat)
+    keys, records = onward(guess.keys, start), onward(guess.records, start)
+    gaps = node.size - 1
+    while records[(gaps - 1) * COLUMNS] < bar:
+        gaps -= 1
+    sides, entered, best = _all_on_the_right(work, node), 0, to_beat
+    for gap in range(gaps):
+        sides = _cross_over(work, node, keys[gap * COLUMNS] & ((1 << gauge.tag_bits) - 1), sides)
+        score = sides.left_squares / sides.left_weight + sides.right_squares / sides.right_weight
+        # This leaves out what is no gap, whose record is -inf, without a branch.
+        score += min(records[gap * COLUMNS], 0.0)
+        entered, best = enter(growth.race, entered, best, score, gap)
+    return settle(state, growth.race, entered, to_beat, True), best
+
+
+@inlined
+def copy_column(work: Weights, guess: Estimates, node: Node, gauge: Gauge, variable: int) -> None:
+    """Make a sorted column of the tables the best order."""
+    keys = onward(guess.keys, column_start(node, variable))
+    for i in range(node.size):
+        work.best_places[i] = (keys[i * COLUMNS] >> gauge.tag_bits) & ((1 << guess.place_bits) - 1)
+        work.best_tags[i] = keys[i * COLUMNS] & ((1 << gauge.tag_bits) - 1)
+
+
+@inlined
 def try_by_weights(
     state: State,
     growth: Growth,
@@ -119,11 +157,8 @@ def try_by_weights(
     sorter, size = growth.sorter, node.size
     # Equal values have different places, but no gap between them.
     ranks = work.sorted_ranks if _sort_by(growth, work, node, variable) else sorter.ranks
-    if gauge.terms and (gauge.tabled or size >= _FEWEST_TO_ESTIMATE):
-        if gauge.tabled:
-            estimate_tabled(guess, node, gauge, variable, to_beat)
-        else:
-            estimate_sorted(guess, node, gauge, ranks, sorter.tags, to_beat)
+    if gauge.terms and size >= _FEWEST_TO_ESTIMATE:
+        estimate_sorted(guess, node, gauge, ranks, sorter.tags, to_beat)
         size = _take_last_likely(guess, size) + 2
         if size < 2:
             return -1, to_beat

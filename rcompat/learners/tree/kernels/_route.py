@@ -7,8 +7,10 @@ import numpy as np
 
 from ....base._types import Floats, Ints, as_int
 from ....jit import libm
+from ....jit._abreast import ABREAST, walker
 from ....jit._compile import inlined, inner, kernel
 from ....jit._interrupt import check_interrupt
+from ....jit._pointers import bare, onward
 from ._layout import ANOVA, LEFT, POISSON, RIGHT, ROW, UNDIRECTED, Records, Target
 
 _BLOCK = 1024
@@ -18,9 +20,9 @@ _NODES_PER_ROW = 8
 class _Forks(NamedTuple):
     """The primary splits, close together, and such that a turn is looked up rather than taken."""
 
-    columns: Ints  # where the variable's cells start; -1 for a leaf
-    cuts: Floats  # NaN for a factor, whose left side counts as low
-    children: Ints  # for each node, the high one and then the low one
+    columns: Ints  # where the variable's cells start
+    cuts: Floats  # NaN for a leaf, and for a factor, whose left side counts as low
+    children: Ints  # for each node: itself, the low child and the high one; a leaf has only itself
 
 
 @inlined
@@ -88,8 +90,8 @@ def route(
     turns. One that a primary split cannot direct then finishes its way alone.
     """
     size = len(tree[0]) * (_NODES_PER_ROW * len(reached) >= len(tree[0]))  # 0 if that cannot pay
-    forks = _Forks(np.empty(size, np.int64), np.empty(size), np.empty(2 * size, np.int64))
-    _fill_forks(tree, x.shape[1], forks)
+    forks = _Forks(np.empty(size, np.int64), np.empty(size), np.empty(3 * size, np.int64))
+    has_factors = _fill_forks(tree, x.shape[1], forks)
     moving, cells = np.empty(_BLOCK, np.int64), x.reshape(-1)
     for start in range(0, len(reached), _BLOCK):
         check_interrupt()
@@ -97,22 +99,37 @@ def route(
         for item in range(len(block)):
             moving[item], block[item] = item, 0
         count = len(block) * (size > 1)
+        if count >= ABREAST and not has_factors:
+            _walk_abreast(bare(forks), onward(bare(cells), first + start), count, bare(block))
+            count = 0
         while count:
             count = _step(tree, forks, cells[first + start :], moving[:count], block)
         _finish(tree, x, first + start, usesurrogate, block)
 
 
 @inner
-def _fill_forks(tree: tuple[Records, Records, Ints], rows: int, forks: _Forks) -> None:
-    nodes, splits, _ = tree
+def _fill_forks(tree: tuple[Records, Records, Ints], rows: int, forks: _Forks) -> bool:
+    """Returns whether any split is a factor's."""
+    (nodes, splits, _), has_factors = tree, False
     for index in range(len(forks.cuts)):
-        forks.columns[index], right = -1, nodes[index].right
+        column, cut, low, high, right = 0, np.nan, index, index, as_int(nodes[index].right)
         if right:
             split = splits[nodes[index].first_split]
-            forks.columns[index] = split.variable * rows
-            forks.cuts[index] = np.nan if split.ncat > 1 else split.cut
+            column, cut = split.variable * rows, np.nan if split.ncat > 1 else split.cut
             low, high = (right, index + 1) if split.ncat == RIGHT else (index + 1, right)
-            forks.children[2 * index], forks.children[2 * index + 1] = high, low
+            has_factors |= split.ncat > 1
+        forks.columns[index], forks.cuts[index], forks.children[3 * index] = column, cut, index
+        forks.children[3 * index + 1], forks.children[3 * index + 2] = low, high
+    return has_factors
+
+
+@inlined
+def _turn(forks: _Forks, row: Floats, index: int) -> int:
+    value, cut = row[forks.columns[index]], forks.cuts[index]
+    return forks.children[3 * index + as_int(value < cut) + 2 * as_int(value >= cut)]
+
+
+_walk_abreast = walker(_turn)
 
 
 @inner
@@ -133,9 +150,9 @@ def _step(
             is_low = as_int(side == LEFT) ^ as_int(splits[nodes[index].first_split].ncat == RIGHT)
         else:
             is_low = as_int(value < cut)
-        child = forks.children[2 * index + is_low] & ROW
+        child = forks.children[3 * index + 2 - is_low] & ROW
         reached[item], moving[count & ROW] = child, item
-        count += forks.columns[child] >= 0
+        count += forks.children[3 * child + 1] != child
     return count
 
 
