@@ -1,6 +1,15 @@
 """The package randomForest."""
 
+from contextlib import AbstractContextManager
+
 from ...declarations import ANY_RESPONSE, Family, Learner, ResultClass, predicting
+
+
+def _only_predicting() -> AbstractContextManager[None]:
+    from ._regression import only_predicting  # a declaration must load no kernel
+
+    return only_predicting()
+
 
 RANDOM_FOREST = Learner(
     name="randomForest",
@@ -13,6 +22,7 @@ RANDOM_FOREST = Learner(
     ),
     responses=ANY_RESPONSE,
     takes_weights=True,
+    only_predicting=_only_predicting,
     predict_labels=predicting(),
     predict_probabilities=predicting(type="prob"),
     predict_numbers=predicting(),
