@@ -49,6 +49,11 @@ def own_column(model: Any, newdata: Any, as_classes: bool) -> Any:
     return model._column(newdata, as_classes)
 
 
+def own_shares(model: Any, newdata: Any) -> Any:
+    """The ``predict_shares`` of a model that has a method for it."""
+    return model._shares_by_class(newdata)
+
+
 @dataclass(frozen=True)
 class ResultClass:
     """One of rcompat's classes, and what it is in R.
@@ -122,6 +127,8 @@ class Learner:
     predict_column
         The same labels, as a Factor, or else the same numbers, as an array. It is only for new
         data of finite numbers, and spares a small prediction the cost of pandas.
+    predict_shares
+        Likewise the probabilities: an array, and the classes of its columns.
     """
 
     name: str
@@ -143,6 +150,7 @@ class Learner:
     predict_probabilities: Predictor | None = None
     predict_numbers: Predictor | None = None
     predict_column: Callable[[Any, Any, bool], Any] | None = None
+    predict_shares: Predictor | None = None
 
     @property
     def function(self) -> Callable[..., Any]:
@@ -178,15 +186,17 @@ class Learner:
     def probabilities(self, model: Any, newdata: Any, levels: Sequence[str]) -> pd.DataFrame:
         """A column for each of ``levels``, in their order; 0 for a class that the fit lacks."""
         predicted = self._ask(self.predict_probabilities, "probabilities")(model, newdata)
-        table = pd.DataFrame(predicted)
-        if isinstance(predicted, np.ndarray) and isinstance(newdata, pd.DataFrame):
-            table.index = newdata.index
-        if table.shape[1] == 1:
-            second = table.iloc[:, 0].to_numpy()
-            # multinom drops an empty class, and keeps the two that are left.
-            pair = levels if len(levels) == 2 else model.lev
-            return _by_level(np.column_stack([1 - second, second]), pair, levels, table.index)
-        return _by_level(table.to_numpy(), list(table.columns), levels, table.index)
+        labelled = newdata if isinstance(predicted, np.ndarray) else predicted
+        index = labelled.index if isinstance(labelled, pd.DataFrame | pd.Series) else None
+        return pd.DataFrame(_by_level(predicted, model, levels), index, list(levels))
+
+    def shares(self, model: Any, newdata: Any, levels: Sequence[str]) -> NDArray[np.float64]:
+        """`probabilities` as an array, for new data of finite numbers."""
+        if self.predict_shares is not None:
+            values, found = self.predict_shares(model, newdata)
+            return _placed(values, found, levels)
+        predicted = self._ask(self.predict_probabilities, "probabilities")(model, newdata)
+        return _by_level(predicted, model, levels)
 
     def numbers(self, model: Any, newdata: Any) -> NDArray[np.float64]:
         """The predicted values, on the scale of the response."""
@@ -205,13 +215,23 @@ def _categories(levels: tuple[str, ...]) -> pd.CategoricalDtype:
     return pd.CategoricalDtype(list(levels))
 
 
-def _by_level(
-    values: Any, found: Sequence[str], levels: Sequence[str], index: pd.Index
-) -> pd.DataFrame:
-    table = pd.DataFrame(values, index, list(found))
+def _by_level(predicted: Any, model: Any, levels: Sequence[str]) -> NDArray[np.float64]:
+    values = np.asarray(predicted, dtype=float)
+    if values.ndim == 1 or values.shape[1] == 1:
+        # multinom drops an empty class, and keeps the two that are left.
+        pair = levels if len(levels) == 2 else model.lev
+        return _placed(np.column_stack([1 - values, values]), pair, levels)
+    found = predicted.columns.tolist() if hasattr(predicted, "columns") else range(values.shape[1])
+    return _placed(values, found, levels)
+
+
+def _placed(values: Any, found: Sequence[Any], levels: Sequence[str]) -> NDArray[np.float64]:
     if unknown := set(found) - set(levels):
         raise ValueError(f"the model has classes that 'levels' lacks: {sorted(unknown)}")
-    return table.reindex(columns=list(levels), fill_value=0.0)
+    places = {level: place for place, level in enumerate(levels)}
+    table = np.zeros((len(values), len(levels)))
+    table[:, [places[name] for name in found]] = values
+    return table
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from ...declarations import (
     Learner,
     ResultClass,
     own_column,
+    own_shares,
     predicting,
     public,
 )
@@ -59,6 +60,7 @@ KNN3 = Learner(
     needs_scaling=True,
     predict_labels=predicting(type="class"),
     predict_probabilities=predicting(type="prob"),
+    predict_shares=own_shares,
     predict_column=own_column,
 )
 KNNREG = Learner(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal, NamedTuple, overload
 
@@ -110,6 +111,10 @@ class Knn3(_NeighbourModel):
 
     def _column(self, newdata: Any, as_classes: bool) -> Factor:
         return self._elect(self._queries(newdata, "na.pass"))[1]
+
+    def _shares_by_class(self, newdata: Any) -> tuple[Floats, Sequence[str]]:
+        shares = self._elect(self._queries(newdata, "na.pass"))[0]
+        return shares, self._response.levels.labels[: shares.shape[1]]
 
     def _elect(self, queries: Matrix) -> tuple[Floats, Factor]:
         classes, levels = self._response, self._response.levels

@@ -1,6 +1,14 @@
 """The support vector machines of e1071 and kernlab."""
 
-from ...declarations import ANY_RESPONSE, Family, Learner, ResultClass, own_column, predicting
+from ...declarations import (
+    ANY_RESPONSE,
+    Family,
+    Learner,
+    ResultClass,
+    own_column,
+    own_shares,
+    predicting,
+)
 
 SVM = Learner(
     name="svm",
@@ -28,6 +36,7 @@ KSVM = Learner(
     for_probabilities={"prob_model": True},
     predict_labels=predicting(),
     predict_probabilities=predicting(type="probabilities"),
+    predict_shares=own_shares,
     predict_numbers=predicting(),
     predict_column=own_column,
 )

@@ -198,10 +198,7 @@ class KsvmModel(MachineModel):
             array. As in R, votes have a row for each class.
         """
         type = match_option(type, ["response", "probabilities", "votes", "decision"], "type")
-        if type == "probabilities" and self.prob_model[0] is None:
-            raise ArgumentError("the model has no probability model; fit it with prob_model=True")
-        if type == "probabilities" and self._levels is None:
-            raise ArgumentError("only a classifier predicts probabilities")
+        names = self._classes_with_shares() if type == "probabilities" else []
         if newdata is None:
             if type != "response" or self._fitted is None:
                 raise ArgumentError("'newdata' is needed, as the model does not hold these values")
@@ -211,7 +208,6 @@ class KsvmModel(MachineModel):
         if self._levels is None or type == "response":
             return self._labelled(unscaled(self._outcomes(decisions), self._y_scale), rows)
         if type == "probabilities":
-            names = [self._levels.labels[code] for code in self._classes]
             return rows.table(self._shares(decisions), names, pad=False)
         return decisions if type == "decision" else votes_of(decisions, self.nclass).T
 
@@ -232,6 +228,18 @@ class KsvmModel(MachineModel):
         if self._numbered_classes:
             return self.lev[outcomes].astype(np.float64)
         return Factor(outcomes.astype(np.int32), self._levels)
+
+    def _shares_by_class(self, newdata: Any) -> tuple[Floats, list[str]]:
+        names = self._classes_with_shares()
+        points = self._columns.points(newdata, "na.omit", all_columns=False)[0]
+        return self._shares(self._machine().decide(points)), names
+
+    def _classes_with_shares(self) -> list[str]:
+        if self.prob_model[0] is None:
+            raise ArgumentError("the model has no probability model; fit it with prob_model=True")
+        if self._levels is None:
+            raise ArgumentError("only a classifier predicts probabilities")
+        return [self._levels.labels[code] for code in self._classes]
 
     def _machine(self) -> Machine:
         rho = np.ascontiguousarray(self.b, np.float64)

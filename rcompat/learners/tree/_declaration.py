@@ -1,6 +1,14 @@
 """The package rpart."""
 
-from ...declarations import ANY_RESPONSE, Family, Learner, ResultClass, own_column, predicting
+from ...declarations import (
+    ANY_RESPONSE,
+    Family,
+    Learner,
+    ResultClass,
+    own_column,
+    own_shares,
+    predicting,
+)
 
 RPART = Learner(
     name="rpart",
@@ -10,6 +18,7 @@ RPART = Learner(
     takes_weights=True,
     predict_labels=predicting(type="class"),
     predict_probabilities=predicting(type="prob"),
+    predict_shares=own_shares,
     predict_numbers=predicting(type="vector"),
     predict_column=own_column,
 )

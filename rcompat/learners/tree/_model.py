@@ -185,13 +185,20 @@ class Rpart(Model):
         return rows.pad(responses) if pad else responses
 
     def _column(self, newdata: Any, as_classes: bool) -> Factor | Floats:
-        tree = self._tree
-        reached = tree.route(self._predictors.of_newdata(newdata)[0], self.control.usesurrogate)
+        tree, reached = self._tree, self._reached(newdata)
         if not as_classes:
             return tree.nodes["value"][reached]
         if self._classes is None:
             raise ArgumentError("type 'class' needs a classification tree")
         return Factor(tree.codes()[reached].astype(np.int32), self._classes)
+
+    def _shares_by_class(self, newdata: Any) -> tuple[Floats, tuple[str, ...]]:
+        if self._classes is None:
+            raise ArgumentError("type 'prob' needs a classification tree")
+        return self._probabilities[self._reached(newdata)], self._classes.labels
+
+    def _reached(self, newdata: Any) -> Ints:
+        return self._tree.route(self._predictors.of_newdata(newdata)[0], self.control.usesurrogate)
 
     def residuals(self, type: str = "usual") -> pd.Series:
         """R's ``residuals.rpart``.

@@ -107,6 +107,8 @@ class Method:
         return _classes(labels, levels)
 
     def probabilities(self, model: Any, x: Table, levels: Levels) -> Floats:
+        if is_finite(x):
+            return self.learner(levels).shares(model, x, levels.labels)
         return _numbers(self.learner(levels).probabilities(model, x, levels.labels), x)
 
     def class_order(self, model: Any, levels: Levels) -> list[str]:
