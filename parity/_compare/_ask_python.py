@@ -74,7 +74,8 @@ def answer_probes(
     """With ``independent``, as `answer_each` in probes.R: none moves the stream for the next."""
     if not independent:
         return [_answer(probe, fit, newdata) for probe in probes]
-    state, answers = rcompat.get_random_seed(), []
+    answers: list[Answer] = []
+    state = rcompat.get_random_seed()
     start = tuple(state[1:4].tolist())
     with rcompat.seeded(1):
         for probe in probes:

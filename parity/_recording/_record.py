@@ -94,7 +94,7 @@ def record(
     with tempfile.TemporaryDirectory() as temporary:
         startup, driver = Path(temporary, "start.R"), Path(temporary, "document.R")
         startup.write_text(_STARTUP.format(recorder), "utf-8")
-        if is_document or _start_of(script) == codecs.BOM_UTF8:
+        if is_document or _is_misread_by_rscript(_bytes_of(script)):
             driver.write_text(_RUN_DOCUMENT, "utf-8")
             command[1] = str(driver)
         (folder / DESCRIPTION).write_text("", "utf-8")
@@ -131,7 +131,7 @@ def _check(script: Path, folder: Path, is_document: bool) -> None:
         raise InputError(f"there is no file {script}")
     if not is_document and script.suffix.lower() not in (".r", ""):
         raise InputError(f"{script} is not an .R, .Rmd or .qmd file")
-    if _start_of(script).startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+    if _bytes_of(script).startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         raise InputError(f"{script} is in UTF-16, which R cannot run; save it as UTF-8")
     rscript()
     try:
@@ -142,10 +142,14 @@ def _check(script: Path, folder: Path, is_document: bool) -> None:
         raise InputError(f"{folder} cannot be a recording's folder: {error.strerror}") from None
 
 
-def _start_of(script: Path) -> bytes:
+def _is_misread_by_rscript(text: bytes) -> bool:
+    """As `is_run_by_recorder` in document.R."""
+    return text.startswith(codecs.BOM_UTF8) or (b"\r" in text and b"\n" not in text)
+
+
+def _bytes_of(script: Path) -> bytes:
     try:
-        with script.open("rb") as file:
-            return file.read(len(codecs.BOM_UTF8))
+        return script.read_bytes()
     except OSError as error:
         raise InputError(f"cannot read {script}: {error.strerror}") from None
 

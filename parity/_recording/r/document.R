@@ -3,9 +3,11 @@
 
 is_document <- function(path) grepl("[.](rmd|qmd)$", path, ignore.case = TRUE)
 
-# Rscript refuses a byte order mark, which editors on Windows write and source() accepts.
+# Rscript refuses a byte order mark, and misreads lines that end in CR alone; source() takes both.
 is_run_by_recorder <- function(path) {
-  is_document(path) || identical(readBin(path, "raw", 3L), as.raw(c(0xEF, 0xBB, 0xBF)))
+  bytes <- readBin(path, "raw", file.size(path))
+  is_document(path) || identical(bytes[1:3], as.raw(c(0xEF, 0xBB, 0xBF))) ||
+    any(bytes == 13) && !any(bytes == 10)
 }
 
 # The document's lines with all but the code blanked out. Notes each line's chunk options.

@@ -4,8 +4,9 @@
 add_script <- function(path) {
   lines <- now$text <- lines_of(path)
   if (is_document(path)) lines <- code_of_document(lines)
-  references <- attr(add_code(path, lines), "srcref")
-  if (!is.null(references)) {
+  parsed <- add_code(path, lines)
+  if (!is.null(parsed)) {
+    references <- attr(parsed, "srcref")
     ends <- function(at) vapply(references, function(reference) reference[[at]], 0L)
     now$tasks <- list(first = ends(1L), last = ends(3L))
   }
