@@ -32,8 +32,10 @@ def everything_about_a_noisy_run(capsys):
         fit = trained(x, y, "nnet", "scale", trControl=control, tuneGrid=grid, maxit=10)
     messages = [str(each.message) for each in warned if each.category is rc.RCompatWarning]
     assert len([text for text in messages if "model fit failed" in text]) == 3
+    printed = capsys.readouterr().out
+    assert "decay=0.1 (too many" in printed
     tables = [table.to_csv() for table in (fit.results, fit.pred, fit.resample)]
-    return tables, messages, capsys.readouterr().out, rc.get_random_seed().tolist()
+    return tables, messages, printed, rc.get_random_seed().tolist()
 
 
 def workers_of(backend):
@@ -136,6 +138,22 @@ def test_ignored_weights_warn():
 def test_a_quorum_that_no_resample_gets_warns():
     with pytest.warns(rc.RDefectWarning, match="only the final model gets 'l'"):
         assert trained(x, y, "knn", l=5).finalModel.theDots == {"l": 5}
+
+
+@pytest.mark.filterwarnings("ignore:group")
+def test_a_class_without_training_rows_shifts_no_label():
+    control = rc.trainControl(index=[range(52, 151, 2)], classProbs=True, savePredictions=True)
+    with pytest.warns(rc.RCompatWarning, match="R's nnet then mislabels"):
+        fit = trained(x, y, "nnet", trControl=control, tuneGrid={"size": 2, "decay": 0.1}, trace=0)
+    assert not fit.pred.setosa.any() and (fit.pred.pred == fit.pred.obs)[50:].mean() > 0.9
+
+
+@pytest.mark.filterwarnings("ignore::rcompat.RCompatWarning")
+def test_what_caret_cannot_fit():
+    assert trained(x, y.cat.as_ordered(), "lvq", tuneLength=1).results.Accuracy.item() > 0.8
+    gaps = x.mask((x.index == 7)[:, None] & (x.columns == "Sepal.Width"))
+    fit = trained(gaps, y, "avNNet", tuneGrid={"size": 2, "decay": 0.1, "bag": False}, trace=0)
+    assert fit.results.Accuracy.item() > 0.8
 
 
 def test_update_trains_again():

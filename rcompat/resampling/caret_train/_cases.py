@@ -58,6 +58,12 @@ class Cases:
             (*table.names, OUTCOME), table.index, lambda at: table.given(at) if at < width else y
         )
 
+    @cached_property
+    def skips_a_class(self) -> bool:
+        """Whether a class without rows comes before one that has some."""
+        is_met = (self.y.counts() > 0).tolist() if isinstance(self.y, Factor) else []
+        return is_met != sorted(is_met, reverse=True)
+
     def take(self, rows: Ints) -> Cases:
         weights = None if self.weights is None else self.weights[rows]
         return Cases(rows_of(self.x, rows), self.y[rows], weights, self.is_matrix)

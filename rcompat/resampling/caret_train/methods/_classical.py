@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from ....base._arguments import whole_number
-from ....base._columns import Column, Factor, Levels
+from ....base._columns import Column, Levels
 from ....base._errors import DataError, RDefectWarning, warn
 from ....base._sequences import seq
 from ....base._table import Table
@@ -120,8 +120,7 @@ class Neighbours(Method):
             # R takes this for an abbreviation of one of caret's own arguments.
             warn("as in caret, only the final model gets 'l', and no resample", RDefectWarning)
             request = replace(request, arguments={**request.arguments, "l": 0})
-        is_met = (cases.y.counts() > 0).tolist() if isinstance(cases.y, Factor) else []
-        if is_met != sorted(is_met, reverse=True):  # only the last classes may be empty
+        if cases.skips_a_class:
             raise DataError("caret's knn cannot predict when a class has no training rows")
         model = super().fit(cases, point, request)
         cases.table.memo[self] = replace(model, call=None)  # the call holds the table

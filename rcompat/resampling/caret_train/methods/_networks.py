@@ -8,6 +8,7 @@ import numpy as np
 
 from ....base import _maths
 from ....base._columns import Levels
+from ....base._errors import warn
 from ....base._sequences import seq
 from ....base._types import Floats
 from ....declarations import Learner
@@ -61,6 +62,14 @@ class Network(Multinomial):
 
     def random_grid(self, cases: Cases, length: int) -> Grid:
         return {"size": drawn_from(from_to(1, 20), length), **super().random_grid(cases, length)}
+
+    def fit(self, cases: Cases, point: Point, request: Request) -> Any:
+        if self.name == "nnet" and cases.skips_a_class:
+            warn(
+                "a class has no training rows in a resample; R's nnet then mislabels the later "
+                "classes, so caret's measures differ from these"
+            )
+        return super().fit(cases, point, request)
 
     def class_order(self, model: Any, levels: Levels) -> list[str]:
         has_one_output = self.name == "nnet" and len(levels) == 2
