@@ -78,7 +78,9 @@ def put_row(_typing: Any, table: Any, row: Any, source: Any, at: Any, shift: Any
 
     def generate(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
         start = builder.mul(args[1], args[1].type(COLUMNS))
-        keys = builder.load(emit_pointer(context, builder, source, *args[2:4], COLUMNS), align=4)
+        keys = builder.load(
+            emit_pointer(context, builder, source, args[2], args[3], COLUMNS), align=4
+        )
         shifts, lows = (emit_integers(builder, number, COLUMNS) for number in args[4:])
         target = emit_pointer(context, builder, table, args[0], start, COLUMNS)
         builder.store(builder.or_(builder.shl(keys, shifts), lows), target, align=4)

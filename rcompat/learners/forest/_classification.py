@@ -57,9 +57,9 @@ def fit_classes(
     unsupervised = len(y) > rows
     if unsupervised:
         cells = cells_of(np.tile(cells.values.reshape(-1, rows), 2), cells.levels)
-    check_size(
-        "the votes and error rates", max(options.most_nodes, options.ntree, len(y)), width + 1
-    )
+    tags = 2 * options.plan.size  # of each class, at most; this also keeps them within 31 bits
+    longest = max(options.most_nodes, options.ntree, len(y), tags)
+    check_size("the votes and error rates", longest, width + 1)
     growth = options.growth(cells)
     if not np.ptp(growth.ranks.of_cell.reshape(-1, cells.rows), axis=1).any():
         raise DataError("every predictor is constant, so no tree can be grown")

@@ -53,7 +53,9 @@ class _Sides(NamedTuple):
 def weights(rows: int, variables: int, classes: int) -> Weights:
     return Weights(
         Order(*np.empty((3, rows * variables), np.int32)),
-        *(aligned_zeros(rows + SINGLE_LANES, np.int32) for _ in range(3)),
+        aligned_zeros(rows + SINGLE_LANES, np.int32),
+        aligned_zeros(rows + SINGLE_LANES, np.int32),
+        aligned_zeros(rows + SINGLE_LANES, np.int32),
         aligned_zeros(4 * _STRETCH),
         np.empty(classes),
         np.empty(classes),
