@@ -23,11 +23,13 @@ def report_forests(learners: Sequence[str], rows: int, repeats: int) -> None:
         *("Response", "Rows", "Trees", "rcompat, ms", *(f"Times {side}" for side in _OTHERS)),
     )
     # On the most rows, R takes so long that each side has one turn.
-    for size, trees, turns in ((rows // 10, _TREES, repeats), (rows, _TREES_ON_MOST_ROWS, 1)):
+    for size, most_trees, turns in ((rows // 10, _TREES, repeats), (rows, _TREES_ON_MOST_ROWS, 1)):
         for response, classes in RESPONSES.items():
             name = "randomForest" if classes else "randomForest-regression"
             if name not in learners:
                 continue
+            # R's regression trees take time that grows with the square of the rows.
+            trees = 1 if size == rows and not classes else most_trees
             warming = synthetic(_WARMING_ROWS, _TEST_ROWS, _COLUMNS, classes)
             best_of(_clocks(name, warming, trees, r_side), 1)
             split = synthetic(size, _TEST_ROWS, _COLUMNS, classes)

@@ -17,7 +17,7 @@ from ...base._columns import Factor, Levels
 from ...base._errors import ArgumentError, DataError, RDefectWarning, warn
 from ...base._storage import result
 from ...base._types import Bools, Floats, Ints
-from ...formula import NaAction, Rows
+from ...formula import NaAction, Rows, all_rows
 from ...graphics._style import Graphics, Style
 from . import _tables, _text
 from ._control import RpartControl
@@ -172,6 +172,9 @@ class Rpart(Model):
         tree = self._tree
         if newdata is None:
             reached, rows, pad = tree.where, self._rows, self._rows.pads
+        elif na_action == "na.pass" and (columns := self._predictors.plain_columns(newdata)):
+            reached = tree.route_columns(columns, self.control.usesurrogate)
+            rows, pad = all_rows(newdata.index), False
         else:
             x, rows = self._predictors.of_newdata(newdata, na_action)
             reached, pad = tree.route(x, self.control.usesurrogate), False

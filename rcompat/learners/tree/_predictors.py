@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from ...base._blocks import uncopied
 from ...base._columns import Levels
@@ -16,6 +17,7 @@ from ...base._types import Bools, Floats, Ints
 from ...formula import DesignSpec, Frame, NaAction, Rows, design_matrix
 
 _BACKTICKED = re.compile("^`(.*)`")
+_FEWEST_ROWS_UNCOPIED = 20_000
 
 
 @record("rpart_predictors")
@@ -65,6 +67,12 @@ class Predictors:
     def of_newdata(self, newdata: Any, na_action: NaAction = "na.pass") -> tuple[Floats, Rows]:
         design = self.spec.matrix_for(uncopied(newdata), na_action, "F")
         return design.values.T[self._skipped :], design.rows
+
+    def plain_columns(self, newdata: Any) -> list[Any] | None:
+        """`of_newdata` under na.pass, uncopied; None unless the columns are long and plain."""
+        is_long = isinstance(newdata, pd.DataFrame) and len(newdata) >= _FEWEST_ROWS_UNCOPIED
+        columns = self.spec.plain_columns_for(newdata) if is_long else None
+        return None if columns is None else columns[self._skipped :]
 
 
 def training_predictors(frame: Frame) -> tuple[Predictors, Floats]:

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from typing import Any
+
 import numpy as np
 
 from ...base._storage import record
@@ -9,6 +12,8 @@ from ...base._threads import in_parts
 from ...base._types import Bools, Floats, Ints
 from .kernels._layout import Records
 from .kernels._route import route, tabulate_pruning
+
+_BLOCK_ROWS = 4096
 
 
 @record("rpart_tree")
@@ -40,6 +45,20 @@ class Tree:
             len(reached),
             len(reached) * self.nanoseconds_per_row,
         )
+        return reached
+
+    def route_columns(self, columns: Sequence[Any], usesurrogate: int) -> Ints:
+        """`route` for separate columns. Each thread joins them in blocks that stay in the cache."""
+        reached = np.empty(len(columns[0]), np.int64)
+        step = max(_BLOCK_ROWS, 8 * len(self.nodes))  # each call has to prepare the nodes
+
+        def route_part(part: slice) -> None:
+            for first in range(part.start, part.stop, step):
+                block = slice(first, min(first + step, part.stop))
+                x = np.array([column[block] for column in columns], np.float64)
+                route(self.arrays, x, usesurrogate, 0, reached[block])
+
+        in_parts(route_part, len(reached), len(reached) * self.nanoseconds_per_row)
         return reached
 
     @property
