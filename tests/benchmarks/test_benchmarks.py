@@ -77,7 +77,7 @@ def test_startup_prints_each_step(capsys):
         pytest.param(
             "forests",
             "randomForest-regression",
-            ["regression | 200 | 10", "regression | 2,000 | 2"],
+            ["regression | 200 | 10", "regression | 2,000 | 1"],
             marks=pytest.mark.live,
         ),
     ],
