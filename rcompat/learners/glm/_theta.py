@@ -11,6 +11,7 @@ from ...base._arguments import flag, number, numeric_vector, whole_number
 from ...base._call import Model, r_function
 from ...base._errors import ArgumentError, DataError, FitError, warn
 from ...base._labels import label
+from ...base._polygamma import digamma_and_trigamma
 from ...base._sums import r_sum
 from ...base._types import Floats
 from ...base.text import format_number, signif
@@ -66,11 +67,9 @@ class Counts(NamedTuple):
         return r_sum(self.weights * (terms - (theta + y) * log(theta + mu)))
 
     def _slope_and_information(self, mu: Floats, theta: float) -> tuple[float, float]:
-        from scipy.special import digamma, zeta
-
-        shifted, total = theta + self.distinct, mu + theta
-        first = digamma(shifted) - digamma(theta) + _maths.log(theta) + 1
-        second = zeta(2, theta) - zeta(2, shifted) - 1 / np.float64(theta)
+        digammas, trigammas = digamma_and_trigamma(theta + np.append(self.distinct, 0.0))
+        first = digammas[:-1] - digammas[-1] + _maths.log(theta) + 1
+        second, total = trigammas[-1] - trigammas[:-1] - 1 / np.float64(theta), mu + theta
         slopes = first[self.which] - _maths.log(total) - (self.y + theta) / total
         curvatures = second[self.which] + 2 / total - (self.y + theta) / np.square(total)
         return r_sum(self.weights * slopes), r_sum(self.weights * curvatures)
