@@ -30,7 +30,8 @@ def source_digest() -> str:
     """Of both packages, whose code can change under one version number. Line ends do not count."""
     digest = hashlib.sha256()
     for package in (Path(rcompat.__file__).parent, Path(__file__).parents[1]):
-        sources = (path for path in package.rglob("*") if path.suffix in (".py", ".R"))
+        files = (path for path in package.rglob("*") if path.parent.name != "__pycache__")
+        sources = (path for path in files if path.suffix in (".py", ".R"))
         for name in sorted(path.relative_to(package).as_posix() for path in sources):
             digest.update(name.encode() + b"\0")
             digest.update((package / name).read_bytes().replace(b"\r\n", b"\n"))

@@ -12,7 +12,7 @@ import pandas as pd
 import pytest
 
 import parity
-from parity._bench import _r_engine
+from parity._bench import _r_engine, _software
 from parity._r._session import r_session
 
 RUN = ["bench", "--datasets", "Heart", "--learners", "lvq,rpart", "--repeats", 3, "--seed", 4]
@@ -130,6 +130,17 @@ def test_a_folder_from_other_software_opens_but_is_not_this_runs(part, tmp_path)
     assert parity.read_run(tmp_path).status == 0
     with pytest.raises(parity.InputError, match=f"the version of {part}"):
         parity.benchmark("Heart", "lda", **options)
+
+
+def test_the_recorders_cache_is_no_change_of_the_source_code(tmp_path, monkeypatch):
+    (tmp_path / "__pycache__").mkdir()
+    monkeypatch.setattr(_software.rcompat, "__file__", str(tmp_path / "__init__.py"))
+    digest = _software.source_digest.__wrapped__
+    before = digest()
+    (tmp_path / "__pycache__" / "recorder.R").write_text("1")
+    assert digest() == before
+    (tmp_path / "recorder.R").write_text("1")
+    assert digest() != before
 
 
 def test_an_edited_task_is_run_again(tmp_path):
