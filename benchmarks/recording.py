@@ -40,11 +40,22 @@ SCRIPTS = {
           predict(fit, infert, type = "response")
         }
     """,
+    "3,000 glms in a function": """
+        error_rate <- function(d) {
+          rows <- sample(nrow(d), replace = TRUE)
+          fit <- glm(case ~ age + parity + education + spontaneous, binomial(), d[rows, ])
+          mean((predict(fit, d, type = "response") > 0.5) != d$case)
+        }
+        set.seed(1)
+        mean(replicate(3000, error_rate(infert)))
+    """,
 }
 
 
 def seconds(commands: list[list[str]], folder: str) -> list[float]:
-    """They run at the same time, so that a machine whose speed varies slows them alike."""
+    """They take turns on one core, so that a machine whose speed varies slows them alike."""
+    if sys.platform == "linux":
+        os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
     quiet = subprocess.DEVNULL
     started = [subprocess.Popen(it, cwd=folder, stdout=quiet, stderr=quiet) for it in commands]
     ends = [os.wait4(process.pid, 0) for process in started]

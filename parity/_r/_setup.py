@@ -1,7 +1,6 @@
 """Finding R and rpy2, and saying what to do when they are missing or unfit."""
 
 import contextlib
-import importlib.metadata
 import importlib.util
 import os
 import re
@@ -68,7 +67,9 @@ def r_program() -> str | None:
 def rpy2_version() -> str | None:
     if importlib.util.find_spec("rpy2") is None:
         return None
-    return importlib.metadata.version("rpy2")
+    from importlib import metadata  # slow to import, and `record` needs this module
+
+    return metadata.version("rpy2")
 
 
 def require_r_and_rpy2() -> None:

@@ -17,6 +17,9 @@ from ._folder import DESCRIPTION, description_of
 
 _DOCUMENTS = (".rmd", ".qmd")
 _STARTUP = "local({{\n{}\nenvironment(parity_record)$start()\n}})\n"
+#: Steps that wait to be written slow R down if they outlive its garbage collections. So R starts
+#: with room to collect seldom, in huge pages under glibc, unless the user has set these.
+MEMORY = {"R_NSIZE": "3M", "R_VSIZE": "200M", "GLIBC_TUNABLES": "glibc.malloc.hugetlb=1"}
 _SECONDS_TO_CLOSE = 3
 _RUN_DOCUMENT = ".AutoloadEnv$.parity$run_document()\n"
 
@@ -89,6 +92,7 @@ def record(
     _check(script, folder, is_document)
     variables = os.environ | {"PARITY_SCRIPT": str(script), "PARITY_OUT": str(folder)}
     variables["PARITY_THOROUGH"] = str(thorough).upper()
+    variables = MEMORY | variables | {"PARITY_MEMORY": " ".join(MEMORY.keys() - os.environ.keys())}
     recorder, variables["PARITY_COMPILED"] = cached_recorder()
     command = [rscript(), os.path.join(".", script) if str(script)[0] == "-" else str(script)]
     with tempfile.TemporaryDirectory() as temporary:

@@ -16,6 +16,7 @@ from .._compare._finding import counterpart_of, goes_by_class
 from .._compare._request import questions_for
 from ._folder import FORMAT
 from ._lacking import LACKING
+from ._record import MEMORY
 
 _HERE = Path(__file__).parent
 _SOURCES = (_HERE.parent / "_r" / "probes.R", _HERE.parent / "_r" / "arithmetic.R")
@@ -40,10 +41,10 @@ _HEADER = """\
 def recorder_text() -> str:
     """Sourced in R, it defines ``parity_record`` and nothing else."""
     version = rcompat.__version__
-    constants = {"FORMAT": FORMAT, "VERSION": version, "DECLARED": _declared()}
+    constants = {"FORMAT": FORMAT, "VERSION": version, "MEMORY": MEMORY, "DECLARED": _declared()}
     parts = [
         _HEADER.format(version=version),
-        "parity_record <- local(envir = new.env(parent = baseenv()), {\n",
+        "parity_record <- local(envir = new.env(parent = baseenv(), size = 1500L), {\n",
         *(path.read_text("utf-8") for path in (*sorted((_HERE / "r").glob("*.R")), *_SOURCES)),
         *(f"{name} <- {_in_r(value)}\n" for name, value in constants.items()),
         "parity_record\n})\n",

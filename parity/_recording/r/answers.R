@@ -10,21 +10,22 @@ PRINTING <- list(
   useFancyQuotes = TRUE, max.print = 99999L, warn = 0L
 )
 
-# The questions for a step that is to be brief; NULL for any other.
-brief_for <- function(step) {
-  if (!now$thorough && (step$visits > FULL_VISITS || !has_time())) {
-    step$outline$site$briefs[[step$outline$kind]]
+# A function that gives the values of `code` for a result, or NULL if the code does not suit that.
+answering <- function(code, scope) {
+  needs_arguments <- any(c(".arguments", "data", "x", "X", "y", "formula") %in% free_names(code))
+  uses <- 0L
+  function(result, outline, given, seen, give_up = return(NULL)) {
+    .Internal(.addCondHands("error", list(function(problem) give_up), emptyenv(), NULL, TRUE))
+    inner <- .Internal(new.env(FALSE, scope, 0L))
+    if (needs_arguments) add_arguments(inner, outline, given, seen)
+    inner$fit <- result
+    uses <<- uses + 1L
+    if (uses < USES_TO_COMPILE) {
+      return(without_compiling(eval(code, inner)))
+    }
+    if (uses == USES_TO_COMPILE) code <<- compiler::compile(code, inner, COMPILING)
+    .Internal(eval(code, inner, NULL))
   }
-}
-
-# With NULL for a result that these questions do not suit.
-brief_answers <- function(brief, steps) {
-  answer <- function(step) {
-    scope <- brief$scope
-    if (brief$needs_arguments) add_arguments(scope <- new.env(parent = scope), step)
-    .Internal(eval(brief$code, list(fit = step$result), scope))
-  }
-  without_compiling(attempt(lapply(steps, answer), lapply(steps, function(it) attempt(answer(it)))))
 }
 
 # The probes start where the function's own draws ended.
@@ -37,14 +38,14 @@ answer_all <- function(step) {
   before <- options(PRINTING)
   on.exit(options(before))
   scope <- new.env(parent = scope_for(outline$subject))
-  add_arguments(scope, step)
+  add_arguments(scope, outline, step$given, step$seen)
   rows <- tryCatch(add_new_rows(scope, step$seen), error = function(problem) NULL)
   scope$fit <- with_values_in_call(step$result, scope$.arguments)
   questions <- DECLARED$questions[[DECLARED$subjects[[outline$subject]]$questions]]
   answers <- list()
   for (key in names(questions)) {
     question <- questions[[key]]
-    is_due <- now$thorough || question$is_quick || (step$visits <= FULL_VISITS && has_time(began))
+    is_due <- is_thorough || question$is_quick || (step$visits <= FULL_VISITS && has_time(began))
     if (is_due && (length(rows) || !question$predicts)) {
       answers[key] <- answer_each(list(question), scope)
     }
@@ -75,27 +76,31 @@ brief_questions <- function(questions, answers, scope) {
   holds <- !vapply(answers[names(quick)], is.null, NA)
   checks <- unique(sprintf("if (%sisTRUE(%s)) stop()", ifelse(holds, "!", ""), guards))
   checks <- lapply(checks[checks != "if (!isTRUE(TRUE)) stop()"], str2lang)
-  code <- as.call(c(list, unname(lapply(quick[names(chosen)], brief_code))))
-  code <- as.call(c(`{`, checks, code))
-  scope <- list2env(QUICKER, parent = scope)
-  list(
-    code = code, keys = keep(names(chosen)), scope = scope,
-    needs_arguments = any(c(".arguments", "data", "x", "X", "y", "formula") %in% free_names(code))
-  )
+  code <- as.call(c(quote(list), unname(lapply(quick[names(chosen)], brief_code))))
+  code <- as.call(c(quote(`{`), checks, code))
+  list(answer = answering(code, scope), keys = keep(names(chosen)))
 }
 
-# As R's own on the names that probes give it, which takes longer than all else that they do.
-QUICKER <- list(intersect = function(x, y) x[match(x, y, 0L) > 0L])
+# Pieces of probes, and code that gives the same without R's search for methods, which takes longer
+# than all else that they do.
+QUICKER <- list(
+  c("as.list(tree$frame[1:8])", ".subset(tree$frame, 1:8)"),
+  c("tree$frame$yval2", '.subset2(tree$frame, "yval2")'),
+  c("as.numeric(rownames(tree$frame))", 'as.numeric(attr(tree$frame, "row.names"))'),
+  c("any_of <- function", "tree <- unclass(tree); any_of <- function"),
+  c("tail(unname(", "(function(x, n) x[seq_along(x) > length(x) - n])(unname("),
+  c("intersect(attached,", "(function(x, y) x[match(x, y, 0L) > 0L])(attached,")
+)
 
-# `[[` would look for a method for each of the result's classes.
 brief_code <- function(question) {
   field <- '^fit\\[\\[("[^"]+")\\]\\](?=$|\\[\\[)'
   text <- sub(field, ".subset2(fit, \\1)", question$text, perl = TRUE)
+  for (piece in QUICKER) text <- gsub(piece[1L], piece[2L], text, fixed = TRUE)
   code <- parse(text = text, keep.source = FALSE)
   if (length(code) == 1L && !"<-" %in% all.names(code)) {
     return(code[[1L]])
   }
-  bquote(.Internal(eval(quote(.(as.call(c(`{`, as.list(code))))), list(fit = fit), environment())))
+  bquote((function(fit) .(as.call(c(quote(`{`), as.list(code)))))(fit))
 }
 
 # The names that code may read from outside.
@@ -125,16 +130,15 @@ scope_for <- function(subject) {
 }
 
 # The probes know the arguments by rcompat's names.
-add_arguments <- function(scope, step) {
-  seen <- step$seen
-  values <- Filter(function(x) !inherits(x, "parity_unevaluated"), step$given)
+add_arguments <- function(scope, outline, given, seen) {
+  values <- Filter(function(x) !inherits(x, "parity_unevaluated"), given)
   names(values) <- chartr(".", "_", names(values))
   if (!is.null(seen)) {
     values <- Filter(function(x) !inherits(x, "formula"), values[nzchar(names(values))])
     found <- c(list(formula = stats::as.formula(seen$formula), data = seen$data), seen$extras)
     values[chartr(".", "_", names(found))] <- found
   }
-  free <- setdiff(step$outline$about$parameters, names(values))
+  free <- setdiff(outline$about$parameters, names(values))
   unnamed <- which(!nzchar(names(values)))
   names(values)[unnamed] <- c(free, paste0("other", unnamed))[seq_along(unnamed)]
   scope$.arguments <- values

@@ -1,57 +1,50 @@
 # The steps that have ended, as one record; _batches.py takes it apart.
 
 write_waiting <- function() {
-  steps <- now$waiting[seq_len(now$waiting_count)]
-  now$waiting <- vector("list", MOST_WAITING)
-  now$waiting_count <- now$waiting_rows <- 0L
+  steps <- waiting[seq_len(waiting_count)]
+  waiting <<- vector("list", MOST_WAITING)
+  waiting_count <<- waiting_rows <<- 0L
   if (length(steps)) {
-    if (!now$is_compiled) compile_if_due(now$steps + length(steps))
+    if (!now$is_compiled) compile_if_due(steps_written + length(steps))
+    if (!is.null(unlisted_model)) list_models()
     is_written <- FALSE
     on.exit(if (!is_written) {
       forget_steps()
       note_unchecked(NULL, paste(length(steps), "calls"), "the recorder failed to write them")
     })
     write_record(batch_of(steps))
-    now$steps <- now$steps + length(steps)
+    steps_written <<- steps_written + length(steps)
     is_written <- TRUE
-    if (now$steps < 100L || clock() > now$described_at + LONGEST_WAIT) describe_folder(RUNNING)
-    now$written_at <- clock()
+    if (steps_written < 100L || clock() > now$described_at + LONGEST_WAIT) describe_folder(RUNNING)
+    written_at <<- clock()
   }
 }
 
 # Later records must not build on one that was never written.
 forget_steps <- function() {
   now$models <- new.env()
+  last_model <<- last_origin <<- unlisted_model <<- NULL
   now$last_inputs <- list()
-  now$state <- NULL
+  last_state <<- NULL
 }
 
 each <- function(steps, field) lapply(steps, .subset2, field)
 
 batch_of <- function(steps) {
-  numbers <- now$steps + seq_along(steps)
+  numbers <- steps_written + seq_along(steps)
   outlines <- each(steps, "outline")
   used <- as.integer(each(outlines, "number"))
   groups <- lapply(unique(used), function(number) which(used == number))
-  remarks <- each(steps, "remarks")
-  has_result <- vapply(each(remarks, "error"), is.null, NA)
-  for (at in which(has_result)) {
-    if (outlines[[at]]$makes_model) remember_models(steps[[at]]$result, outlines[[at]], numbers[at])
-  }
   changes <- lapply(groups, function(at) changed_inputs(steps[at], numbers[at]))
-  briefs <- fulls <- vector("list", length(steps))
-  keys <- integer(length(steps))
-  for (at in groups) {
-    at <- at[has_result[at]]
-    brief <- if (length(at)) brief_for(steps[[at[1L]]])
-    if (!is.null(brief)) briefs[at] <- brief_answers(brief, steps[at])
-    keys[at] <- if (is.null(brief)) 0L else brief$keys
+  fulls <- vector("list", length(steps))
+  for (at in which(lengths(each(steps, "whole")) > 0L)) {
+    fulls[[at]] <- full_answers(c(steps[[at]], steps[[at]]$whole))
   }
-  for (at in which(has_result & !lengths(briefs))) fulls[[at]] <- full_answers(steps[[at]])
   list(
-    kind = "steps", outlines = used, changes = changes, remarks = remarks, keys = keys,
-    briefs = shortened(briefs, LONGEST_BRIEF),
-    fulls = shortened(fulls, if (now$thorough) Inf else LONGEST), stream = stream_of(steps)
+    kind = "steps", outlines = used, changes = changes, remarks = each(steps, "remarks"),
+    keys = flattened(each(steps, "keys")),
+    briefs = shortened(each(steps, "answers"), LONGEST_BRIEF),
+    fulls = shortened(fulls, if (is_thorough) Inf else LONGEST), stream = stream_of(steps)
   )
 }
 
@@ -105,8 +98,8 @@ stream_of <- function(steps) {
   for (at in seq_along(steps)) {
     step <- steps[[at]]
     seeding <- step$seeding
-    if (!identical(step$before, now$state)) before[[at]] <- note_state(step$before, FALSE, seeding)
-    if (!identical(step$after, now$state)) after[[at]] <- note_state(step$after, step$follows)
+    if (!identical(step$before, last_state)) before[[at]] <- note_state(step$before, FALSE, seeding)
+    if (!identical(step$after, last_state)) after[[at]] <- note_state(step$after, step$follows)
     if (!is.null(seeding)) {
       seedings[[at]] <- list(
         seed = seeding$seed, site = site_number(seeding$site),

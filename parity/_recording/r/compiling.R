@@ -2,11 +2,15 @@
 # to the functions that run in each round.
 
 BUSY_FUNCTIONS <- c(
-  "on_step", "on_frame", "on_stream", "leave", "guarded", "environment_of", "made_by_script",
-  "end_step", "frame_of", "frame_inputs", "arguments_of", "batch_of", "encode_in_turn", "encode",
-  "is_model", "remember_models", "remember_model", "known_as", "origin_of", "form_of", "labels_of",
-  "stream_of", "note_state"
+  "on_step", "on_frame", "on_stream", "leave", "guarded", "made_by_script", "head_of",
+  "watch_stream", "unwatch_stream", "end_step", "frame_of", "frame_inputs", "arguments_of",
+  "has_formula", "lightened", "encode_family", "answering", "is_model", "is_same_object",
+  "remember_models", "remember_model", "list_models", "origin_of", "batch_of", "encode_in_turn",
+  "encode", "is_table", "form_of", "labels_of", "stream_of", "note_state", "leads_to", "from_state",
+  "use_state"
 )
+USES_TO_COMPILE <- 50L # a site's brief questions
+COMPILING <- list(optimize = 3L, suppressAll = TRUE)
 
 # R would compile each function at its second call.
 spare_compiling <- function() {
@@ -25,16 +29,16 @@ without_compiling <- function(work) {
 # `now$compiled` begins the name of a file that keeps the result, if `parity record` offers one.
 compile_if_due <- function(steps) {
   is_kept <- nzchar(now$compiled)
-  if (steps < if (is_kept) 400L else 4000L) {
+  file <- paste0(now$compiled, getRversion(), ".rds")
+  if (steps < if (!is_kept) 4000L else if (file.exists(file)) 0L else 400L) {
     return()
   }
   now$is_compiled <- TRUE
-  file <- paste0(now$compiled, getRversion(), ".rds")
   compiled <- if (is_kept && file.exists(file)) attempt(readRDS(file, function(name) recorder))
   if (is.null(compiled)) {
     compiled <- lapply(mget(BUSY_FUNCTIONS, recorder), function(f) {
       body(f) <- body(f)
-      compiler::cmpfun(f, list(optimize = 3L, suppressAll = TRUE))
+      compiler::cmpfun(f, COMPILING)
     })
     if (is_kept) attempt(saveRDS(compiled, file, refhook = no_environment))
   }

@@ -57,9 +57,10 @@ digests_of <- function(vectors) {
       cells[kinds > 0L] <- 0
       totals <- .colSums(cells * weights, count, length(at))
     }
-    halves <- .Internal(numToInts(cells)) * rep_len(PAIRED_WEIGHTS, 2 * count)
+    halves <- .Internal(numToInts(cells))
+    weighted <- halves * rep_len(PAIRED_WEIGHTS, 2 * count)
     sums[1L, at] <- totals
-    sums[2L, at] <- .colSums(halves, 2 * count, length(at), na.rm = TRUE)
+    sums[2L, at] <- .colSums(weighted, 2 * count, length(at), na.rm = anyNA(halves))
   }
   sums
 }

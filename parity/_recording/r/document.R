@@ -77,8 +77,8 @@ run_document <- function() {
   lines <- if (is_document(now$script)) code_of_document(now$text) else now$text
   code <- parse(text = lines, keep.source = FALSE)
   for (task in seq_along(code)) {
-    if (now$waiting_count) guarded(write_waiting())
-    now$task <- task
+    if (waiting_count) guarded(write_waiting())
+    task_number <<- task
     settings <- now$chunks[now$tasks$first[task]][[1L]]
     if (isFALSE(chunk_setting(settings, "eval"))) next
     if (!is.null(settings) && isTRUE(chunk_setting(settings, "error"))) {
@@ -87,7 +87,7 @@ run_document <- function() {
       run_and_print(code[[task]])
     }
   }
-  now$task <- length(code) + 1L
+  task_number <<- length(code) + 1L
   invisible()
 }
 

@@ -15,24 +15,32 @@ running <- function(f, code) {
 # gets `about`, and the value of the code `telling`, which `forces` has `f` itself evaluate first.
 # Without the recorder, as where a saved model is read, the copy does only what `f` does.
 hooked <- function(f, hook, about = NULL, telling = NULL, forces = FALSE) {
-  ending <- quote(on.exit(if (!is.null(.AutoloadEnv$.parity)) .AutoloadEnv$.parity$leave(), TRUE))
+  ending <- quote(on.exit(.AutoloadEnv$.parity$leave(), TRUE))
   rest <- .Internal(bodyCode(f))
-  if ("on.exit" %in% all.names(body(f))) rest <- after_each_on_exit(body(f), ending)
-  copy <- running(f, substitute({
+  if ("on.exit" %in% all.names(body(f))) {
+    rest <- after_each_on_exit(body(f), bquote(if (!is.null(.AutoloadEnv$.parity)) .(ending)))
+  }
+  listening <- if (hook == "on_step") {
+    quote(.Internal(.addCondHands("error", .AutoloadEnv$.parity$ON_ERROR, emptyenv(), NULL, TRUE)))
+  }
+  opening <- bquote(
     if (!is.null(.AutoloadEnv$.parity)) {
-      first
-      if (.AutoloadEnv$.parity[[hook]](about, telling)) {
-        ending
-        .Internal(.addCondHands("error", .AutoloadEnv$.parity$ON_ERROR, emptyenv(), NULL, TRUE))
+      .(if (forces) telling)
+      if (.AutoloadEnv$.parity[[.(hook)]](.(about), .(telling))) {
+        .(ending)
+        .(listening)
       }
     }
-    rest
-  }, list(
-    first = if (forces) telling, hook = hook, about = about, telling = telling, ending = ending,
-    rest = rest
-  )))
+  )
+  copy <- running(f, call("{", with_primitives(opening), rest))
   now$copies[[address_of(copy)]] <- copy
   copy
+}
+
+# R would look each of them up at each call, through the package and its imports.
+with_primitives <- function(code) {
+  names <- c("{", "if", "!", "$", "[[", "is.null", "missing", "on.exit", "emptyenv", ".Internal")
+  do.call(substitute, list(code, mget(names, baseenv())))
 }
 
 # A function's own on.exit() would replace the recorder's.
@@ -47,7 +55,7 @@ after_each_on_exit <- function(code, ending) {
 }
 
 watch_packages <- function() {
-  for (name in c("openings", "hooked", "copies", "scopes", "files")) now[[name]] <- new.env()
+  for (name in c("hooked", "copies", "scopes", "files")) now[[name]] <- new.env()
   now$verbs <- Filter(function(step) step$is_verb, unlist(unname(DECLARED$steps), FALSE))
   packages <- unique(c(names(DECLARED$steps), names(DECLARED$lacking), names(WATCHED)))
   for (package in packages) {
@@ -163,7 +171,7 @@ on_quit <- function(...) {
 
 # Work that is sent to other processes, unless it is part of a step or only prepares them.
 on_dispatch <- function(...) {
-  if (is.null(now$open) && is_listening()) {
+  if (is.null(open_step) && is_listening()) {
     preparing <- "^(parallel::)?(cluster(EvalQ|Export|SetRNGStream)|makeCluster|registerDo)"
     heads <- vapply(sys.calls(), function(call) deparse(call[[1L]], nlines = 1L), "")
     if (!any(grepl(preparing, heads))) {
@@ -176,14 +184,17 @@ on_dispatch <- function(...) {
   FALSE
 }
 
-is_listening <- function() !now$busy && Sys.getpid() == now$process
+is_busy <- FALSE
+guarding_frame <- NULL
+
+is_listening <- function() !is_busy && Sys.getpid() == own_process
 
 # The recorder's own work must neither show nor stop the script. An error forces `give_up`,
 # which costs less than tryCatch().
 guarded <- function(work, site = NULL, give_up = return(note_failure(site))) {
-  now$busy <- TRUE
-  now$guard <- environment()
-  on.exit(now$busy <- FALSE)
+  is_busy <<- TRUE
+  guarding_frame <<- environment()
+  on.exit(is_busy <<- FALSE)
   .Internal(.addCondHands(names(HANDLERS), HANDLERS, emptyenv(), NULL, TRUE))
   work
 }
@@ -191,7 +202,7 @@ guarded <- function(work, site = NULL, give_up = return(note_failure(site))) {
 HANDLERS <- list(
   error = function(problem) {
     now$problem <- problem
-    now$guard$give_up
+    guarding_frame$give_up
   },
   warning = function(condition) tryInvokeRestart("muffleWarning"),
   message = function(condition) tryInvokeRestart("muffleMessage")

@@ -2,7 +2,11 @@
 # recorder first through R_TESTS, R's hook for that; so the script is parsed and run as ever.
 
 recorder <- environment()
-now <- new.env() # all that changes while the script runs
+# What is learnt while the script runs. What each step needs is in variables, which R finds sooner.
+now <- new.env(size = 500L)
+is_thorough <- FALSE
+own_process <- NULL
+task_number <- 1L # of the script's top-level expression
 
 RUNNING <- "incomplete: the script was killed, or is still running"
 
@@ -17,6 +21,8 @@ parity_record <- function(script, out, args = character(), thorough = FALSE) {
   variables <- c(
     R_TESTS = files[2L], PARITY_SCRIPT = script, PARITY_OUT = out, PARITY_THOROUGH = thorough
   )
+  memory <- unlist(MEMORY)[is.na(Sys.getenv(names(MEMORY), NA))]
+  variables <- c(variables, memory, PARITY_MEMORY = paste(names(memory), collapse = " "))
   do.call(Sys.setenv, as.list(variables))
   on.exit(Sys.unsetenv(names(variables)), add = TRUE)
   run <- if (is_run_by_recorder(script)) files[3L] else script
@@ -34,18 +40,17 @@ check_folder <- function(out) {
 
 start <- function() {
   if (getRversion() < "4.2") stop("the recorder needs R 4.2 or later")
-  given <- Sys.getenv(c("PARITY_SCRIPT", "PARITY_OUT", "PARITY_THOROUGH", "PARITY_COMPILED"))
-  Sys.unsetenv(c("R_TESTS", names(given)))
+  given <- Sys.getenv(paste0("PARITY_", c("SCRIPT", "OUT", "THOROUGH", "COMPILED", "MEMORY")))
+  Sys.unsetenv(c("R_TESTS", names(given), strsplit(given[[5L]], " ")[[1L]]))
   spare_compiling()
   dir.create(given[[2L]], showWarnings = FALSE, recursive = TRUE)
+  is_thorough <<- given[[3L]] == "TRUE"
+  own_process <<- Sys.getpid()
   list2env(envir = now, list(
-    script = given[[1L]], folder = normalizePath(given[[2L]]), thorough = given[[3L]] == "TRUE",
-    compiled = given[[4L]],
-    process = Sys.getpid(), began = clock(), probing = 0, busy = FALSE, task = 1L,
-    steps = 0L, unchecked = 0L, sites = 0L, values = 0L, outlines = 0L, records = 0L, part = 0L,
-    blocks = 0L, changes_in_place = FALSE, places = utils::hashtab(), pools = utils::hashtab(),
-    waiting = list(), waiting_count = 0L, waiting_rows = 0L, pending = list(), written_at = 0,
-    is_compiled = FALSE
+    script = given[[1L]], folder = normalizePath(given[[2L]]), compiled = given[[4L]],
+    is_compiled = FALSE, began = clock(), probing = 0, unchecked = 0L, sites = 0L, values = 0L,
+    outlines = 0L, records = 0L, part = 0L, blocks = 0L, places = utils::hashtab(),
+    pools = utils::hashtab(), pending = list()
   ))
   forget_values()
   forget_steps()
@@ -59,7 +64,7 @@ start <- function() {
     kind = "start", script = list(path = enc2utf8(now$script)), text = text,
     arguments = commandArgs(TRUE), started = format(Sys.time(), "%Y-%m-%d %H:%M:%S UTC", "UTC"),
     versions = c(R = format(getRversion()), platform = R.version$platform, recorder = VERSION),
-    state = note_state(current_state()), thorough = now$thorough
+    state = note_state(current_state()), thorough = is_thorough
   ))
   if (!is_run_by_recorder(now$script)) addTaskCallback(note_task)
   .AutoloadEnv$.parity <- recorder
@@ -70,25 +75,25 @@ start <- function() {
 
 # R calls this after each top-level expression, but for one that fails under options(error = ).
 note_task <- function(code, ...) {
-  done <- now$task
-  if (now$waiting_count) guarded(write_waiting())
+  done <- task_number
+  if (waiting_count) guarded(write_waiting())
   if (!is.null(getOption("error")) && !is.null(now$tasks)) {
     if (is.null(now$script_code)) now$script_code <- parse(text = now$text, keep.source = FALSE)
     same <- which(vapply(now$script_code, identical, NA, code))
     done <- c(same[same >= done], done)[1L]
-    if (done > now$task) now$failed_at <- c(now$failed_at, now$tasks$first[now$task])
+    if (done > task_number) now$failed_at <- c(now$failed_at, now$tasks$first[task_number])
   }
-  now$task <- done + 1L
+  task_number <<- done + 1L
   TRUE
 }
 
 finish <- function() {
-  if (Sys.getpid() != now$process) {
+  if (Sys.getpid() != own_process) {
     return()
   }
   guarded(write_waiting())
-  now$busy <- TRUE
-  line <- now$tasks$first[now$task]
+  is_busy <<- TRUE
+  line <- now$tasks$first[task_number]
   problem <- if (!is.null(now$status)) {
     if (now$status != 0) paste("the script quit with status", now$status)
   } else if (is.null(now$tasks)) {
@@ -98,7 +103,7 @@ finish <- function() {
   } else if (length(now$failed_at)) {
     paste("the script went on after errors, at line", toString(now$failed_at))
   }
-  if (!is.null(open <- now$open$opening)) {
+  if (!is.null(open <- open_step$opening)) {
     note_unchecked(open$site, open$about$original, "the script stopped within this call")
   }
   note_session()
@@ -135,7 +140,7 @@ note_session <- function() {
 describe_folder <- function(status) {
   lines <- c(
     paste("Format:", FORMAT), paste("Script:", now$script), paste("Status:", status),
-    paste("Calls recorded:", now$steps), paste("Calls that cannot be checked:", now$unchecked),
+    paste("Calls recorded:", steps_written), paste("Calls that cannot be checked:", now$unchecked),
     "Note: this folder holds the script and its data. Protect it as you do the data."
   )
   paths <- file.path(now$folder, c("recording.draft", "recording.txt"))

@@ -1,6 +1,8 @@
 # The line on which a call stands. Rscript keeps no source references, and turning them on would
 # change how functions print; so a call is looked for in the script's own text.
 
+last_line <- NULL
+
 add_script <- function(path) {
   lines <- now$text <- lines_of(path)
   if (is_document(path)) lines <- code_of_document(lines)
@@ -26,7 +28,7 @@ add_code <- function(path, lines) {
   before <- options(keep.parse.data = TRUE)
   on.exit(options(before))
   parsed <- tryCatch(parse(text = lines, keep.source = TRUE), error = function(problem) NULL)
-  if (any(grepl("data.table", lines, fixed = TRUE))) now$changes_in_place <- TRUE
+  if (any(grepl("data.table", lines, fixed = TRUE))) changes_in_place <<- TRUE
   if (!is.null(parsed)) now$code <- c(now$code, list2env(list(file = path, parsed = parsed)))
   parsed
 }
@@ -36,7 +38,7 @@ add_code <- function(path, lines) {
 site_of <- function(frame) {
   if (is_put_together(frame)) frame <- frame - 1L
   caller <- sys.parents()[frame]
-  key <- list(sys.call(frame), now$task, if (caller && caller < frame) sys.call(caller)[[1L]])
+  key <- list(sys.call(frame), task_number, if (caller && caller < frame) sys.call(caller)[[1L]])
   sites <- utils::gethash(now$places, key)
   if (is.null(sites)) {
     places <- without_compiling(attempt(places_around(frame), place_of_task(frame)))
@@ -46,10 +48,10 @@ site_of <- function(frame) {
   site <- sites[[1L]]
   if (length(sites) > 1L) {
     # The same call is written twice in one block: take the first one after the last step.
-    later <- Filter(function(site) site$line > max(now$line, 0L), sites)
+    later <- Filter(function(site) site$line > max(last_line, 0L), sites)
     if (length(later)) site <- later[[1L]]
   }
-  now$line <- site$line
+  last_line <<- site$line
   site
 }
 
@@ -79,8 +81,8 @@ places_around <- function(frame) {
       around <- if (is.function(caller)) body(caller)
       found <- narrowed(found, function(it) identical(it$body, around))
       found <- narrowed(found, function(it) {
-        it$file == now$script && isTRUE(it$line >= now$tasks$first[now$task]) &&
-          isTRUE(it$line <= now$tasks$last[now$task])
+        it$file == now$script && isTRUE(it$line >= now$tasks$first[task_number]) &&
+          isTRUE(it$line <= now$tasks$last[task_number])
       })
       return(lapply(found, `[`, c("file", "line", "code", "assigned")))
     }
@@ -90,7 +92,7 @@ places_around <- function(frame) {
 
 place_of_task <- function(frame) {
   code <- deparse(sys.call(frame), nlines = 1L)
-  list(list(file = now$script, line = c(now$tasks$first, NA)[now$task], code = code))
+  list(list(file = now$script, line = c(now$tasks$first, NA)[task_number], code = code))
 }
 
 narrowed <- function(items, test) if (length(some <- Filter(test, items))) some else items

@@ -2,11 +2,16 @@
 #
 # In a loop most of that is the same in each round. So a step has an outline, with the function,
 # the place and the names of the inputs. And as R's time goes on its calls and not on their data,
-# the later rounds wait for a moment, to be written together.
+# the later rounds wait for a moment, to be written together. They wait without their models:
+# whatever outlives a garbage collection scatters R's free memory, and that slows the script itself.
 
 LONGEST_WAIT <- 1 # seconds
 MOST_WAITING <- 200L
 MOST_ROWS_WAITING <- 1e5
+
+waiting <- list()
+waiting_count <- waiting_rows <- steps_written <- 0L
+written_at <- 0
 
 end_step <- function(step, result) {
   opening <- step$opening
@@ -40,8 +45,9 @@ end_step <- function(step, result) {
     about, class(result), names(given), names(refit), names(frame), names(seen$workspace),
     names(seen$extras)
   )
+  inputs <- c(given, refit, frame, seen$workspace, seen$extras)
   outline <- site$outline
-  if (!identical(key, outline$key)) outline <- site$outline <- outline_of(site, key, result)
+  if (!identical(key, outline$key)) outline <- site$outline <- outline_of(site, key, result, inputs)
   time <- .Internal(Sys.time())
   before <- step$before
   after <- .GlobalEnv$.Random.seed
@@ -50,19 +56,30 @@ end_step <- function(step, result) {
     before <- if (is.null(step$own_before)) after else step$own_before
     if (!is.null(step$own_after)) after <- step$own_after
   }
-  inputs <- c(given, refit, frame, seen$workspace, seen$extras)
-  if (now$changes_in_place && is_trusted) inputs <- to_hold(inputs)
-  count <- now$waiting_count <- now$waiting_count + 1L
-  now$waiting[[count]] <- list(
-    outline = outline, inputs = inputs, result = result, visits = visits, given = given,
-    seen = seen, before = before, after = after,
-    follows = is.null(step$reseeds) && time - step$began < 1, seeding = now$seeding,
-    remarks = if (failed || !is.null(step$arguments_draw)) remarks_on(step, failed)
+  if (changes_in_place && is_trusted) inputs <- to_hold(inputs)
+  makes_model <- outline$makes_model && !failed
+  for (slot in outline$bulky_slots) {
+    # A model that the step only hands back stays its maker's.
+    if (makes_model && is_same_object(result, inputs[[slot]])) makes_model <- about$name == "prune"
+    inputs[slot] <- list(lightened(inputs[[slot]]))
+  }
+  brief <- if (!failed && !is_thorough && (is_trusted || !has_time())) site$briefs[[outline$kind]]
+  answers <- if (!is.null(brief)) brief$answer(result, outline, given, seen)
+  count <- waiting_count <<- waiting_count + 1L
+  waiting[[count]] <<- list(
+    outline = outline, inputs = inputs, before = before, after = after,
+    follows = is.null(step$reseeds) && time - step$began < 1, seeding = last_seeding,
+    remarks = if (failed || !is.null(step$arguments_draw)) remarks_on(step, failed),
+    answers = answers, keys = if (is.null(answers)) 0L else brief$keys,
+    whole = if (!failed && is.null(answers)) {
+      list(result = result, visits = visits, given = given, seen = seen)
+    }
   )
-  now$seeding <- NULL
-  rows <- now$waiting_rows <- now$waiting_rows + sum(frame$rows)
-  may_wait <- is_trusted && !now$thorough && count < MOST_WAITING &&
-    rows < MOST_ROWS_WAITING && time < now$written_at + LONGEST_WAIT
+  last_seeding <<- NULL
+  if (makes_model) remember_models(result, outline, steps_written + count)
+  rows <- waiting_rows <<- waiting_rows + sum(frame$rows)
+  may_wait <- is_trusted && !is_thorough && count < MOST_WAITING &&
+    rows < MOST_ROWS_WAITING && time < written_at + LONGEST_WAIT
   if (!may_wait) write_waiting()
 }
 
@@ -77,11 +94,13 @@ remarks_on <- function(step, failed) {
 OUTLINE_PARTS <- c("arguments", "refit", "frame", "workspace", "extras")
 
 # `key` has what is known of the function, the result's class, and the names in each of those parts.
-outline_of <- function(site, key, result) {
+outline_of <- function(site, key, result, inputs) {
   if (is.null(site$outlines)) site$outlines <- utils::hashtab()
   outline <- utils::gethash(site$outlines, key)
   if (is.null(outline)) {
     outline <- new_outline(site, key, result)
+    is_bulky <- function(x) is_model(x) || inherits(x, c("formula", "family"))
+    outline$bulky_slots <- which(vapply(inputs, is_bulky, NA, USE.NAMES = FALSE))
     utils::sethash(site$outlines, key, outline)
   }
   outline

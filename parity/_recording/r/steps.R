@@ -1,5 +1,5 @@
 # A step: one outermost call of a function that rcompat mirrors, from its start to its record.
-# `now$open` is the step under way, if any; one in the argument of another has that as its `outer`.
+# `open_step` is the step under way, if any; one in the argument of another has that as its `outer`.
 #
 # What runs at each step spares itself calls of closures, which are most of its cost. In a hook,
 # .Internal(sys.call(0L)) and its like answer as sys.call() would in the hooked function.
@@ -11,12 +11,16 @@ INERT <- c(
 )
 KNOWN_OPENINGS <- 20L # for each function
 NO_VALUE <- quote(.no.value.)
-ON_ERROR <- list(function(problem) if (!now$busy && !is.null(now$open)) now$open$problem <- problem)
+ON_ERROR <- list(function(error) if (!is_busy && !is.null(open_step)) open_step$problem <<- error)
 
-# `object` is the first argument of a verb, such as predict.
+open_step <- NULL
+openings <- new.env()
+
+# `object` is the first argument of a verb, such as predict. The step is this function's own
+# environment, so the variables here are its fields.
 on_step <- function(about, object) {
-  outer <- now$open
-  if (now$busy || !(is.null(outer) || outer$is_watched || outer$awaits_refit)) {
+  outer <- open_step
+  if (is_busy || !(is.null(outer) || outer$is_watched || outer$awaits_refit)) {
     return(FALSE)
   }
   frame <- .Internal(sys.nframe())
@@ -34,11 +38,11 @@ on_step <- function(about, object) {
   }
   caller <- .Internal(sys.parent(1L))
   key <- list(
-    .Internal(sys.call(0L)), about, oldClass(object), now$task, now$line,
+    .Internal(sys.call(0L)), about, oldClass(object), task_number, last_line,
     if (caller) .Internal(sys.call(caller))[[1L]]
   )
   opening <- NULL
-  for (known in now$openings[[about$original]]) {
+  for (known in openings[[about$original]]) {
     if (identical(key, known$key)) {
       opening <- known
       break
@@ -48,18 +52,19 @@ on_step <- function(about, object) {
   if (is.null(opening)) {
     return(FALSE)
   }
-  state <- .GlobalEnv$.Random.seed
-  step <- now$open <- environment_of(list(
-    opening = opening, frame = frame, scope = scope, outer = outer, is_watched = opening$is_watched,
-    awaits_refit = opening$awaits_refit, awaits_frame = opening$awaits_frame,
-    promises = .Internal(getVarsFromFrame(opening$names, scope, FALSE)),
-    before = if (is.null(state)) current_state() else state, began = .Internal(Sys.time())
-  ))
-  if (.Internal(Sys.getpid()) != now$process) {
+  is_watched <- opening$is_watched
+  awaits_refit <- opening$awaits_refit
+  awaits_frame <- opening$awaits_frame
+  promises <- .Internal(getVarsFromFrame(opening$names, scope, FALSE))
+  before <- .GlobalEnv$.Random.seed
+  if (is.null(before)) before <- current_state()
+  began <- .Internal(Sys.time())
+  open_step <<- environment()
+  if (.Internal(Sys.getpid()) != own_process) {
     return(note_worker(opening$about))
   }
-  now$line <- opening$site$line
-  if (opening$is_watched) step$owns_watch <- watch_stream()
+  last_line <<- opening$site$line
+  if (is_watched) owns_watch <- watch_stream()
   TRUE
 }
 
@@ -72,9 +77,12 @@ opening_of <- function(key, frame, caller, object) {
     return(NULL)
   }
   site <- site_of(frame)
-  if (is.null(site$is_inert)) site$is_inert <- is_inert(call, caller)
   is_checked <- is.null(about$unchecked)
   written <- if (is_checked) written_in(frame, caller)
+  if (is.null(site$is_inert)) {
+    evaluated <- if (about$is_verb) written[[about$first]] # by the hook, before the step began
+    site$is_inert <- is_inert(call, caller, evaluated)
+  }
   opening <- list(
     key = key, about = about, site = site, call = call, written = written,
     names = as.character(names(written)), is_watched = !site$is_inert,
@@ -82,8 +90,8 @@ opening_of <- function(key, frame, caller, object) {
     awaits_refit = is_checked && about$name == "update"
   )
   if (site$visits && !is_put_together(frame) && !any(vapply(call, identical, NA, quote(...)))) {
-    known <- c(list(opening), now$openings[[key[[2L]]$original]])
-    now$openings[[key[[2L]]$original]] <- known[seq_len(min(length(known), KNOWN_OPENINGS))]
+    known <- c(list(opening), openings[[key[[2L]]$original]])
+    openings[[key[[2L]]$original]] <<- known[seq_len(min(length(known), KNOWN_OPENINGS))]
   }
   opening
 }
@@ -130,18 +138,20 @@ outermost_in <- function(package, frame) {
 }
 
 note_worker <- function(about) {
-  now$open$is_forked <- TRUE
-  now$open$is_watched <- FALSE
+  open_step$is_forked <<- TRUE
+  open_step$is_watched <<- FALSE
   if (!about$original %in% now$noted && !identical(about$name, "plot")) {
     now$noted <- c(now$noted, about$original)
-    line <- paste0(now$tasks$first[now$task], " ", about$original, "\n")
+    line <- paste0(now$tasks$first[task_number], " ", about$original, "\n")
     cat(line, file = file.path(now$folder, "workers.txt"), append = TRUE)
   }
   TRUE
 }
 
 # In a function, a name may stand for an argument that has yet to be evaluated.
-is_inert <- function(call, caller) {
+is_inert <- function(call, caller, evaluated) {
+  is_evaluated <- vapply(call, identical, NA, evaluated)
+  if (sum(is_evaluated) == 1L) call <- call[!is_evaluated]
   heads <- vapply(calls_within(call), head_of, "")
   all(heads %in% INERT) && identical(caller, .GlobalEnv)
 }
@@ -168,18 +178,21 @@ made_by_script <- function(step, frame) {
   if (at <= step$frame) {
     return(FALSE)
   }
-  if (!head_of(sys.call(at - 1L)) %in% c("eval", "do.call")) {
+  head <- head_of(sys.call(at - 1L))
+  if (head != "eval" && head != "do.call") {
     return(TRUE)
   }
   site <- step$opening$site
   if (is.null(site$calls)) site$calls <- c(list(NULL), calls_within(step$opening$call))
-  any(vapply(site$calls, identical, NA, sys.call(at)))
+  call <- sys.call(at)
+  for (written in site$calls) if (identical(written, call)) return(TRUE)
+  FALSE
 }
 
 # The first model frame that a step builds shows the data, subset and weights as it saw them.
 on_frame <- function(about, has_data) {
-  step <- now$open
-  is_wanted <- !is.null(step) && step$awaits_frame && !now$busy &&
+  step <- open_step
+  is_wanted <- !is.null(step) && step$awaits_frame && !is_busy &&
     !(step$is_watched && made_by_script(step, sys.parent()))
   if (is_wanted) {
     step$awaits_frame <- FALSE
@@ -192,10 +205,10 @@ on_frame <- function(about, has_data) {
 
 leave <- function() {
   scope <- parent.frame()
-  step <- now$open
+  step <- open_step
   result <- .Internal(returnValue(NO_VALUE))
   if (identical(scope, step$scope)) {
-    now$open <- step$outer
+    open_step <<- step$outer
     if (!is.null(step$owns_watch)) unwatch_stream()
     if (is.null(step$is_forked)) guarded(end_step(step, result), step$opening$site)
   } else if (identical(scope, step$frame_scope)) {

@@ -6,6 +6,8 @@ LARGEST_PACKED <- 1.6e7 # packing more would take too long
 REMEMBERED_BYTES <- 2e8
 SAMPLED <- 300L
 
+changes_in_place <- FALSE
+
 no_environment <- function(reference) ""
 
 # A record that only a later one needs, and that is written with it.
@@ -102,8 +104,8 @@ spread_of <- function(x) .subset(x, seq.int(1, length(x), length.out = SAMPLED))
 
 # The value, to stay as it is. R copies one that is changed while it is held; data.table does not.
 to_hold <- function(value) {
-  if (is.object(value) && inherits(value, "data.table")) now$changes_in_place <- TRUE
-  if (!now$changes_in_place) {
+  if (is.object(value) && inherits(value, "data.table")) changes_in_place <<- TRUE
+  if (!changes_in_place) {
     value
   } else if (is.atomic(value) && length(value) > 1L || is.data.frame(value)) {
     unserialize(serialize(value, NULL, xdr = FALSE))

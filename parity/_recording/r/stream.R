@@ -3,13 +3,15 @@
 WHOLE_BLOCKS <- 100L
 SEARCHED_BLOCKS <- 16L
 
+last_state <- last_seeding <- NULL
+
 # An unseeded R would seed itself from the clock at its first draw. Here it does so earlier.
 current_state <- function() {
   if (is.null(.GlobalEnv$.Random.seed)) {
-    was_busy <- now$busy
-    now$busy <- TRUE
+    was_busy <- is_busy
+    is_busy <<- TRUE
     set.seed(NULL)
-    now$busy <- was_busy
+    is_busy <<- was_busy
   }
   .GlobalEnv$.Random.seed
 }
@@ -18,8 +20,9 @@ on_seed <- function(...) {
   if (!is_listening()) {
     return(FALSE)
   }
-  if (!is.null(now$open)) now$open$reseeds <- TRUE
-  is_scripts <- is.null(now$open) || now$open$is_watched && made_by_script(now$open, sys.parent())
+  if (!is.null(open_step)) open_step$reseeds <<- TRUE
+  is_scripts <- is.null(open_step) ||
+    open_step$is_watched && made_by_script(open_step, sys.parent())
   if (is_scripts) now$seeding_frame <- parent.frame()
   is_scripts
 }
@@ -27,7 +30,7 @@ on_seed <- function(...) {
 note_seeding <- function(frame) {
   seed <- now$seeding_frame$seed
   now$seeding_frame <- NULL
-  now$seeding <- if (is.numeric(seed) && isTRUE(abs(seed[1L]) < 2^31)) {
+  last_seeding <<- if (is.numeric(seed) && isTRUE(abs(seed[1L]) < 2^31)) {
     list(seed = as.integer(seed[1L]), state = .GlobalEnv$.Random.seed, site = site_of(frame))
   }
 }
@@ -35,8 +38,8 @@ note_seeding <- function(frame) {
 # A state takes 2.5 kB that no packing shrinks. So in a long script, one that lies ahead of the last
 # one, or of a seed, is stored as its first four numbers; the reader runs the generator up to it.
 note_state <- function(state, follows = FALSE, seeding = NULL) {
-  last <- now$state
-  now$state <- state
+  last <- last_state
+  last_state <<- state
   if (length(state) != 626L || length(last) != 626L || state[1L] %% 100L != 3L) {
     return(list(whole = state))
   }
@@ -78,10 +81,10 @@ from_state <- function(state, work) {
 # R evaluates an argument when the function first needs it, and some of them again later. To tell
 # an argument's draws from the function's own, .Random.seed is an active binding during the call.
 watch_stream <- function() {
-  if (!bindingIsActive(".Random.seed", .GlobalEnv)) {
+  if (!.Internal(bindingIsActive(quote(.Random.seed), .GlobalEnv))) {
     now$live <- now$shared <- .GlobalEnv$.Random.seed # R overwrites one that is not shared
     .Internal(remove(".Random.seed", .GlobalEnv, FALSE))
-    makeActiveBinding(".Random.seed", on_stream, .GlobalEnv)
+    .Internal(makeActiveBinding(quote(.Random.seed), on_stream, .GlobalEnv))
     TRUE
   }
 }
@@ -98,7 +101,7 @@ on_stream <- function(state) {
   if (missing(state)) {
     return(now$live)
   }
-  step <- if (!now$busy && !identical(state, now$live)) now$open
+  step <- if (!is_busy && !identical(state, now$live)) open_step
   is_own <- !is.null(step) && step$is_watched && !made_by_script(step, sys.nframe() - 1L)
   while (!is.null(step)) {
     if (is_own) {

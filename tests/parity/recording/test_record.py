@@ -133,6 +133,42 @@ def test_a_long_loop_stays_small_and_is_still_checked(recorded):
     assert spoiled[0] == ("SAME", None) and "checksum" in spoiled[1][1]
 
 
+def test_a_prediction_is_tied_to_its_own_model_though_r_reuses_addresses(recorded):
+    recording = recorded("""
+        line <- lm(dist ~ speed, cars)
+        one <- function(i) {
+          fit <- e1071::naiveBayes(Species ~ ., iris[-c(i, 50 + i, 100 + i), ])
+          predict(line)
+          predict(fit, iris[71, ], type = "raw")
+        }
+        for (i in 1:12) { one(i); gc() }
+    """)
+    used = [step.arguments["object"].step for step in recording.steps if step.function == "predict"]
+    assert used == [step for fitted in range(2, 38, 3) for step in (1, fitted)]
+    assert verdicts(recording) == [("SAME", None)] * 37
+
+
+def test_the_later_rounds_of_a_loop_answer_as_the_first(recorded):
+    recording = recorded("""
+        one <- function(rows, family) {
+          tree <- rpart::rpart(Species ~ ., iris[rows, ], xval = 2)
+          predict(prune(tree, 0.1), iris[-rows, ])
+          glm(Sepal.Length ~ Petal.Width, family(), iris[rows, ])
+        }
+        library(rpart)
+        for (i in 1:55) one(sample(150, 100), if (i %% 2) gaussian else Gamma)
+    """)
+    assert all(step.is_brief for step in recording.steps[-4:])
+    assert verdicts(recording) == [("SAME", None)] * 220
+
+
+def test_the_script_sees_only_its_own_memory_settings(recorded, monkeypatch, capfd):
+    monkeypatch.setenv("R_VSIZE", "70M")
+    monkeypatch.delenv("R_NSIZE", raising=False)
+    recorded('cat(Sys.getenv(c("R_VSIZE", "R_NSIZE", "PARITY_MEMORY"), "unset"))')
+    assert capfd.readouterr().out == "70M unset unset"
+
+
 def test_a_loop_is_recorded_as_it_was_though_its_data_changes_in_place(recorded):
     recording = recorded("""
         if (!requireNamespace("data.table", quietly = TRUE)) q()
