@@ -44,10 +44,11 @@ def _seeding_terms(start: int, increment: int) -> NDArray[np.uint32]:
     terms = itertools.accumulate(
         range(51 + WORDS), lambda term, _: (69069 * term + increment) % 2**32, initial=start
     )
-    return np.array(list(terms)[51:], dtype=np.uint32)
+    return np.array(list(terms)[50:], dtype=np.uint32)
 
 
-# R fills the state from a congruential sequence, so each word is linear in the seed.
+# R fills the state from a congruential sequence, so each word is linear in the seed. The
+# terms are laid out as a state is: R's first one falls on the position.
 _SEED_MULTIPLIERS, _SEED_OFFSETS = _seeding_terms(1, 0), _seeding_terms(0, 1)
 
 
@@ -68,10 +69,13 @@ def _state_of(code: int, words: NDArray[np.uint32], position: int = WORDS) -> St
 
 
 def _seeded_state(seed: int, code: int) -> State:
-    terms = _SEED_MULTIPLIERS * np.uint32(seed % 2**32) + _SEED_OFFSETS
+    state = _SEED_MULTIPLIERS * np.uint32(seed % 2**32)
+    state += _SEED_OFFSETS
     if code % REJECTION == LECUYER:
+        terms = state[POSITION:]
         return _state_of(code, terms[terms < min(MODULI)][:LECUYER_WORDS])
-    return _state_of(code, terms[1:])
+    state[KIND], state[POSITION] = code, WORDS
+    return state
 
 
 def _checked_seed(seed: int) -> int:
@@ -134,7 +138,8 @@ def _hand_over(current: _Stream, code: int) -> None:
 
 def _adopt_kinds(code: int) -> None:
     for name, value in _KINDS[code].items():
-        change_setting(name, value, name)
+        if value != setting(name):
+            change_setting(name, value, name)
 
 
 def _restart(state: State) -> None:

@@ -135,7 +135,7 @@ def _total(x: Floats) -> Extended:
 
 
 @inner
-def _corrected_mean(x: Floats) -> float:
+def corrected_mean(x: Floats) -> float:
     count = from_int(len(x))
     estimate, residuals = divide(_total(x), count), from_float(0.0)
     if not is_finite(estimate):
@@ -152,7 +152,7 @@ def _sum(x: Floats) -> float:
 
 @kernel
 def _mean(x: Floats) -> float:
-    return _corrected_mean(x)
+    return corrected_mean(x)
 
 
 @kernel
@@ -200,7 +200,7 @@ def _covariances(variables: Floats) -> Floats:
     count, n = variables.shape
     means, values = np.empty(count), np.empty((count, count))
     for i in range(count):
-        means[i] = _corrected_mean(variables[i])
+        means[i] = corrected_mean(variables[i])
         for j in range(i + 1):
             total = from_float(0.0)
             shift_i, shift_j = negate(from_float(means[i])), negate(from_float(means[j]))

@@ -125,8 +125,8 @@ class Learner:
     predict_labels, predict_probabilities, predict_numbers
         Each takes a model and new data. One column of probabilities is the second class's.
     predict_column
-        The same labels, as a Factor, or else the same numbers, as an array. It is only for new
-        data of finite numbers, and spares a small prediction the cost of pandas.
+        The same as ``predict_labels``, as a Factor, or else as ``predict_numbers``, as an array. It
+        is only for new data of finite numbers, and spares a small prediction the cost of pandas.
     predict_shares
         Likewise the probabilities: an array, and the classes of its columns.
     """

@@ -24,6 +24,7 @@ NEON), so AVX2's sixteen registers hold about six running totals. The exponentia
 `_simd_exp`.
 """
 
+import ctypes
 import operator
 from collections.abc import Callable
 from math import prod
@@ -68,8 +69,8 @@ def aligned_zeros(shape: int | tuple[int, ...], dtype: DTypeLike = np.float64) -
     """Zeros that start on a cache line, so that no vector straddles two. Not for kernels."""
     size = (prod(shape) if isinstance(shape, tuple) else shape) * np.dtype(dtype).itemsize
     raw = np.zeros(size + _CACHE_LINE_BYTES, np.uint8)
-    start = -raw.ctypes.data % _CACHE_LINE_BYTES
-    return raw[start : start + size].view(dtype).reshape(shape)
+    address = ctypes.addressof(ctypes.c_char.from_buffer(raw))  # `raw.ctypes` takes twice as long
+    return np.ndarray(shape, dtype, raw, -address % _CACHE_LINE_BYTES)
 
 
 def emit_shuffle(builder: Any, first: Any, second: Any, lanes: list[int]) -> Any:

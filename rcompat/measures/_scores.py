@@ -6,10 +6,10 @@ import numpy as np
 
 from ..base import _maths
 from ..base._columns import Factor
-from ..base._sums import r_mean, row_sums
+from ..base._sums import row_sums
 from ..base._types import Floats, Ints
 from .curves._ranks import whole_area
-from .kernels._correlation import correlation
+from .kernels._agreement import count_pairs, measure_errors
 
 #: Probabilities are kept this far from 0 and 1.
 _LEAST_PROBABILITY = 1e-15
@@ -17,10 +17,10 @@ _LEAST_PROBABILITY = 1e-15
 
 def cross_counts(rows: Factor, columns: Factor) -> Ints:
     """R's ``table`` of two factors."""
-    # NA has a first row and column, which are cut off.
-    height, width = len(rows.levels) + 1, len(columns.levels) + 1
-    cells = rows.codes.astype(np.int64) * width + columns.codes + (width + 1)
-    return np.bincount(cells, minlength=height * width).reshape(height, width)[1:, 1:].copy()
+    assert len(rows) == len(columns)
+    table = np.zeros((len(rows.levels), len(columns.levels)), np.int64)
+    count_pairs(np.array(rows.codes, np.int32), np.array(columns.codes, np.int32), table)
+    return table
 
 
 @np.errstate(divide="ignore", invalid="ignore")
@@ -46,19 +46,11 @@ def class_summary(predicted: Factor, observed: Factor) -> dict[str, float]:
     return dict(zip(("Accuracy", "Kappa"), agreement(table)))
 
 
-@np.errstate(over="ignore", invalid="ignore")
 def number_summary(predicted: Floats, observed: Floats) -> dict[str, float]:
     """RMSE, Rsquared and MAE, over the rows that have a prediction."""
-    if (missing := np.isnan(predicted)).any():
-        predicted, observed = predicted[~missing], observed[~missing]
-    errors = np.asarray(predicted - observed, np.float64)
-    varies = len(errors) and (predicted != predicted[0]).any() and (observed != observed[0]).any()
-    related = correlation(predicted, observed) if varies else math.nan
-    return {
-        "RMSE": math.sqrt(r_mean(errors * errors)),
-        "Rsquared": related * related,
-        "MAE": r_mean(np.abs(errors)),
-    }
+    assert len(predicted) == len(observed)
+    measures = measure_errors(np.array(predicted, np.float64), np.array(observed, np.float64))
+    return dict(zip(("RMSE", "Rsquared", "MAE"), measures))
 
 
 def share_found(predicted: Factor, observed: Factor, level: int) -> float:

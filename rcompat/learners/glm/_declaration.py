@@ -1,6 +1,6 @@
 """Generalised linear models."""
 
-from ...declarations import BINARY, REGRESSION, Family, Learner, ResultClass, predicting
+from ...declarations import BINARY, REGRESSION, Family, Learner, ResultClass, own_column, predicting
 
 GLM = Learner(
     name="glm",
@@ -10,6 +10,7 @@ GLM = Learner(
     arguments_for={BINARY: {"family": "binomial"}, REGRESSION: {"family": "gaussian"}},
     predict_probabilities=predicting(type="response"),
     predict_numbers=predicting(type="response"),
+    predict_column=own_column,
 )
 GLM_NB = Learner(
     name="glm_nb",

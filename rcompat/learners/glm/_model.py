@@ -27,7 +27,7 @@ from ...linear import (
     without_infinities,
 )
 from ._fields import GlmFields
-from ._predict import GlmPrediction, GlmTerms, predict_glm
+from ._predict import GlmPrediction, GlmTerms, predict_glm, predicted_means
 
 if TYPE_CHECKING:
     from ._summary import GlmSummary
@@ -98,6 +98,9 @@ class Glm(GlmFields):
         kind = match_option(type, ("link", "response", "terms"), "type")
         with_errors = flag(se_fit, "se_fit")
         return predict_glm(self, newdata, kind, with_errors, _checked(dispersion), terms, na_action)
+
+    def _column(self, newdata: Any, as_classes: bool) -> Floats:
+        return predicted_means(self, newdata)
 
     def fitted(self) -> pd.Series:
         """The fitted means, padded under ``na.exclude``."""

@@ -10,7 +10,7 @@ import pandas as pd
 
 from ...base._storage import result
 from ...base._types import Floats
-from ...formula import NaAction
+from ...formula import NaAction, Rows
 from ...linear import (
     LmTerms,
     chosen_by_name,
@@ -46,6 +46,22 @@ class GlmPrediction:
         return "\n\n".join(f"{name}:\n{value!r}" for name, value in vars(self).items())
 
 
+def predicted_means(fit: Glm, newdata: Any) -> Floats:
+    """``predict(newdata, type="response")`` for complete rows, as an array."""
+    columns, offset, rows = _new_rows(fit, newdata, "na.pass", needs_offset=True)
+    offset = np.zeros(len(rows)) if offset is None else offset
+    return fit.family._invert(linear_predictor(columns, fit._solution.coefficients, offset))[0]
+
+
+def _new_rows(
+    fit: Glm, newdata: Any, na_action: NaAction | None, needs_offset: bool
+) -> tuple[Floats, Floats | None, Rows]:
+    columns, offset, rows = new_rows(fit, newdata, na_action, needs_offset)
+    if fit.rank < len(columns):
+        warn_of_doubtful(doubtful_rows(fit, columns), rows)
+    return columns, offset, rows
+
+
 def predict_glm(
     fit: Glm,
     newdata: Any,
@@ -62,9 +78,7 @@ def predict_glm(
     if newdata is None:
         columns, offset, rows, pad = fit._columns, fit._offset, fit._rows, None
     else:
-        (columns, offset, rows), pad = new_rows(fit, newdata, na_action, kind != "terms"), False
-        if fit.rank < len(columns):
-            warn_of_doubtful(doubtful_rows(fit, columns), rows)
+        (columns, offset, rows), pad = _new_rows(fit, newdata, na_action, kind != "terms"), False
     if with_errors and dispersion is None:
         from ._summary import dispersion_of
 

@@ -86,8 +86,8 @@ class Tree:
         if len(complexity) == 1:
             return np.array([[complexity[0], 0.0, self.nodes["risk"][0]]])
         # Every leaf counts as alpha, although one whose branch was dropped holds less.
-        ascending = np.unique(np.append(complexity[inner], alpha))
-        first_steps = len(ascending) - np.searchsorted(ascending, complexity)
+        ascending = np.array(sorted({*complexity[inner].tolist(), alpha}))
+        first_steps = len(ascending) - ascending.searchsorted(complexity)
         return tabulate_pruning(self.nodes, ascending[::-1].copy(), first_steps)
 
     def snip(self, cut: Bools) -> Tree:

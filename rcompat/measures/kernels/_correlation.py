@@ -59,7 +59,7 @@ def _square_root(x: Extended) -> Extended:
 
 
 @inner
-def _pair(x: Floats, y: Floats) -> float:
+def pair_correlation(x: Floats, y: Floats) -> float:
     count, x_mean, y_mean = 0, from_float(0.0), from_float(0.0)
     for i in range(len(x)):
         if x[i] == x[i] and y[i] == y[i]:
@@ -86,7 +86,7 @@ def _pair(x: Floats, y: Floats) -> float:
 
 @kernel
 def _one_correlation(x: Floats, y: Floats) -> float:
-    return _pair(x, y)
+    return pair_correlation(x, y)
 
 
 @kernel
@@ -95,5 +95,5 @@ def _correlations(variables: Floats) -> Floats:
     for i in range(len(variables)):
         for j in range(i + 1):
             check_interrupt()
-            values[i, j] = values[j, i] = _pair(variables[i], variables[j])
+            values[i, j] = values[j, i] = pair_correlation(variables[i], variables[j])
     return values
