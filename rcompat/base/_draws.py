@@ -8,6 +8,7 @@ block's end. So the twister meets the question of which generator is in use once
 """
 
 import math
+from typing import Any
 
 import numpy as np
 
@@ -28,6 +29,7 @@ FACTORS = ((-810728, 1403580, 0), (-1370589, 0, 527612))
 
 _TWIST_OFFSET = 397
 _SMALLEST_UNIFORM = 1.1641532185403984e-10  # stands in for a word of 0
+_LARGEST_EXACT_FACTOR = 2**21
 
 
 @inlined
@@ -74,6 +76,16 @@ def _lecuyer_uniform(state: State) -> float:
 
 
 @inlined
+def _take_word(state: State, position: Any) -> Any:
+    state[POSITION] = position + 1
+    word = np.int64(state[FIRST_WORD + position])
+    word ^= word >> 11
+    word ^= (word << 7) & 0x9D2C5680
+    word ^= (word << 15) & 0xEFC60000
+    return word ^ (word >> 18)
+
+
+@inlined
 def unif_rand(state: State) -> float:
     """The next uniform, strictly between 0 and 1."""
     position = np.int64(state[POSITION])
@@ -84,13 +96,16 @@ def unif_rand(state: State) -> float:
             return uniform
         _regenerate(state)
         position = np.int64(0)
-    state[POSITION] = position + 1
-    word = np.int64(state[FIRST_WORD + position])
-    word ^= word >> 11
-    word ^= (word << 7) & 0x9D2C5680
-    word ^= (word << 15) & 0xEFC60000
-    word ^= word >> 18
-    return max(float(word) * 2.0**-32, _SMALLEST_UNIFORM)
+    return max(float(_take_word(state, position)) * 2.0**-32, _SMALLEST_UNIFORM)
+
+
+@inlined
+def scaled_draw(state: State, count: int) -> int:
+    """``int(unif_rand(state) * count)``, sooner: a word times a small count is exact either way."""
+    position = np.int64(state[POSITION])
+    if (position >= WORDS) | (count > _LARGEST_EXACT_FACTOR):
+        return int(unif_rand(state) * count)
+    return (_take_word(state, position) * count) >> 32
 
 
 @inner

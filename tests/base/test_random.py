@@ -5,6 +5,9 @@ import pytest
 
 import rcompat as rc
 from rcompat.base import _random, _sample
+from rcompat.base._draws import scaled_draw
+from rcompat.base._random import stream
+from rcompat.jit._compile import kernel
 from tests.parity.support import r_eval
 
 
@@ -143,3 +146,19 @@ def test_a_large_pool_gives_the_picks_of_a_stored_one():
     for size in (2, 40, 200):  # so many that places are drawn again
         picks = _sample._from_large_pool(state.copy(), 200, size)
         assert picks.tolist() == _sample._from_shrinking_pool(state, 200, size).tolist()
+
+
+@kernel
+def _draw_scaled(state, count, out):
+    for i in range(len(out)):
+        out[i] = scaled_draw(state, count)
+
+
+@pytest.mark.parametrize("kind", ["Mersenne-Twister", "L'Ecuyer-CMRG"])
+@pytest.mark.parametrize("count", [1, 9, 2**21, 2**21 + 1, 2**31 - 1])
+def test_a_scaled_draw_is_the_floor_of_a_uniforms_multiple(kind, count):
+    drawn = np.empty(2000, np.int64)
+    with rc.seeded(5, kind=kind):
+        _draw_scaled(stream(), count, drawn)
+    with rc.seeded(5, kind=kind):
+        assert (drawn == np.floor(rc.runif(2000) * count)).all()

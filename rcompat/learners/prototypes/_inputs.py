@@ -5,7 +5,7 @@ from typing import Any
 from ...base._arguments import check_finite
 from ...base._columns import Factor, as_column, as_factor
 from ...base._errors import DataError, RDefectWarning, warn
-from ...base._table import Matrix, is_table, numeric_matrix
+from ...base._table import Matrix, Table, is_table, numeric_matrix
 
 #: Beyond this a squared distance can overflow, and R then finds no neighbour at all.
 LARGEST_COORDINATE = 1e140
@@ -13,6 +13,8 @@ LARGEST_COORDINATE = 1e140
 
 def points(x: Any, name: str) -> Matrix:
     """A matrix, possibly without rows, between whose rows distances can be taken."""
+    if isinstance(x, Table) and "points" in x.memo:
+        return x.memo["points"]
     matrix = numeric_matrix(x, name)
     values = matrix.values
     if values.shape[1] == 0:
@@ -20,6 +22,8 @@ def points(x: Any, name: str) -> Matrix:
     if len(values) and not max(values.max(), -values.min()) < LARGEST_COORDINATE:
         check_finite(values, name, matrix.names)
         raise DataError(f"'{name}' has values beyond {LARGEST_COORDINATE:g}; rescale it")
+    if isinstance(x, Table):
+        x.memo["points"] = matrix
     return matrix
 
 

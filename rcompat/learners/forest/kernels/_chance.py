@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ....base._draws import skip_draws, unif_rand
+from ....base._draws import scaled_draw, skip_draws, unif_rand
 from ....base._types import Floats, Ints, State, as_int
 from ....jit._compile import inlined, inner, kernel
 from ....jit._interrupt import check_interrupt
@@ -86,11 +86,6 @@ def contest(candidates: int) -> Contest:
     return Contest(np.empty(candidates + LANES), np.empty(candidates + 1, np.int32))
 
 
-@inlined
-def _index_below(state: State, count: int) -> int:
-    return int(unif_rand(state) * count)
-
-
 @inner
 def _draw_by_weight(
     state: State, plan: Sampler, first: int, count: int, drawn: Ints, size: int
@@ -132,12 +127,12 @@ def draw_sample(state: State, plan: Sampler, rows: int) -> int:
             _draw_by_weight(state, plan, first, count, drawn, size)
         elif plan.replace:
             for draw in range(size):
-                drawn[draw] = plan.members[first + _index_below(state, count)]
+                drawn[draw] = plan.members[first + scaled_draw(state, count)]
         else:
             for member in range(count):
                 plan.pool[member] = plan.members[first + member]
             for draw in range(size):
-                place = _index_below(state, count - draw)
+                place = scaled_draw(state, count - draw)
                 drawn[draw], plan.pool[place] = plan.pool[place], plan.pool[count - draw - 1]
         drawn = onward(drawn, size)
 
@@ -151,7 +146,7 @@ def draw_sample(state: State, plan: Sampler, rows: int) -> int:
 @inlined
 def pick_variable(state: State, pool: VariablePool, picked: int) -> int:
     """A node's next variable, after it has tried ``picked`` others."""
-    place = _index_below(state, pool.size - picked)
+    place = scaled_draw(state, pool.size - picked)
     variable = as_int(pool.variables[place])
     pool.variables[place], pool.disturbed[picked] = pool.variables[pool.size - picked - 1], place
     return variable
@@ -209,7 +204,7 @@ def settle(state: State, race: Contest, entered: int, to_beat: float, single: bo
 @inner
 def shuffle_cells(state: State, column: Floats, rows: Ints, count: int) -> None:
     for last in range(count - 1, -1, -1):
-        row, other = rows[last], rows[_index_below(state, last + 1)]
+        row, other = rows[last], rows[scaled_draw(state, last + 1)]
         column[row], column[other] = column[other], column[row]
 
 
@@ -218,5 +213,5 @@ def redraw_synthetic_rows(state: State, values: Floats, ranks: Ints, rows: int) 
     """Fill the second half of each column with draws from its first half, row by row."""
     for row in range(rows // 2, rows):
         for start in range(0, len(values), rows):
-            source = start + _index_below(state, rows // 2)
+            source = start + scaled_draw(state, rows // 2)
             values[start + row], ranks[start + row] = values[source], ranks[source]
