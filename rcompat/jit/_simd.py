@@ -73,6 +73,11 @@ def aligned_zeros(shape: int | tuple[int, ...], dtype: DTypeLike = np.float64) -
     return np.ndarray(shape, dtype, raw, -address % _CACHE_LINE_BYTES)
 
 
+def has_feature(context: Any, feature: str) -> bool:
+    """Whether the processor that code is emitted for has what LLVM calls so."""
+    return f"+{feature}" in context.codegen().magic_tuple()[2].split(",")
+
+
 def emit_shuffle(builder: Any, first: Any, second: Any, lanes: list[int]) -> Any:
     """Pick lanes from two vectors; the second's are numbered after the first's."""
     order = ir.Constant(ir.VectorType(ir.IntType(32), len(lanes)), lanes)

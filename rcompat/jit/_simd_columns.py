@@ -13,6 +13,7 @@ from numba.core import types
 from numba.extending import intrinsic
 
 from ._compile import inner
+from ._simd import has_feature
 from ._simd_sort import LARGEST_KEY, emit_integers, emit_ordered, emit_pointer
 
 COLUMNS = 16
@@ -39,18 +40,20 @@ def _network(blocks: int, pairs: list[tuple[int, int]]) -> Any:
     @intrinsic
     def run(_typing: Any, table: Any, first_block: Any, second_block: Any) -> Any:
         def generate(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
-            starts = (builder.mul(at, at.type(_BLOCK * COLUMNS)) for at in args[1 : 1 + blocks])
-            offsets = (
-                builder.add(at, at.type(i * COLUMNS)) for at in starts for i in range(_BLOCK)
-            )
-            pointers = [
-                emit_pointer(context, builder, table, args[0], at, COLUMNS) for at in offsets
-            ]
-            rows = [builder.load(pointer, align=4) for pointer in pointers]
-            for low, high in pairs:
-                rows[low], rows[high] = emit_ordered(builder, rows[low], rows[high])
-            for row, pointer in zip(rows, pointers):
-                builder.store(row, pointer, align=4)
+            starts = [builder.mul(at, at.type(_BLOCK * COLUMNS)) for at in args[1 : 1 + blocks]]
+            # With narrower registers, whole rows would not fit into them.
+            width = COLUMNS if has_feature(context, "avx512f") else COLUMNS // 2
+            for column in range(0, COLUMNS, width):
+                cells = range(column, _BLOCK * COLUMNS, COLUMNS)
+                offsets = (builder.add(at, at.type(cell)) for at in starts for cell in cells)
+                pointers = [
+                    emit_pointer(context, builder, table, args[0], at, width) for at in offsets
+                ]
+                rows = [builder.load(pointer, align=4) for pointer in pointers]
+                for low, high in pairs:
+                    rows[low], rows[high] = emit_ordered(builder, rows[low], rows[high])
+                for row, pointer in zip(rows, pointers):
+                    builder.store(row, pointer, align=4)
             return context.get_dummy_value()
 
         return types.none(table, types.intp, types.intp), generate

@@ -11,13 +11,18 @@ from numba.core import cgutils, types
 from numba.extending import intrinsic
 
 from ._compile import inlined
-from ._simd import emit_address
+from ._simd import emit_address, emit_shuffle, has_feature
 from ._simd_sort import LARGEST_KEY, emit_integers, emit_pointer
 
 #: So many items after a list's end may be read, and so many after the kept ones overwritten.
 SPARE_ITEMS = _LANES = 16
 _INT32, _INT64 = ir.IntType(32), ir.IntType(64)
 _ITEMS = ir.VectorType(_INT32, _LANES)
+_HALF = _LANES // 2
+_KEPT_LANES = b"".join(
+    bytes(lane for lane in range(_HALF) if bits >> lane & 1).ljust(_HALF, b"\0")
+    for bits in range(2**_HALF)
+)
 
 
 def _emit_load(context: Any, builder: Any, kind: Any, array: Any, at: Any) -> Any:
@@ -29,14 +34,34 @@ def _emit_before(builder: Any, start: Any, count: Any) -> Any:
     return builder.icmp_signed("<", _ITEMS(list(range(_LANES))), remaining)
 
 
+def _emit_packed(context: Any, builder: Any, items: Any, bits: Any) -> Any:
+    """Eight items with those of the set bits first, by AVX2's permutation."""
+    table = context.insert_const_bytes(builder.module, _KEPT_LANES, "kept_lanes")
+    row = ir.VectorType(ir.IntType(8), _HALF)
+    order = builder.load(builder.gep(builder.bitcast(table, row.as_pointer()), [bits]), align=1)
+    signature = ir.FunctionType(items.type, [items.type, items.type])
+    permute = cgutils.get_or_insert_function(builder.module, signature, "llvm.x86.avx2.permd")
+    return builder.call(permute, [items, builder.zext(order, items.type)])
+
+
 def _emit_kept(context: Any, builder: Any, kind: Any, target: Any, at: Any, *source: Any) -> None:
     items, mask = source
-    if "+avx512f" in context.codegen().magic_tuple()[2].split(","):
+    if has_feature(context, "avx512f"):
         signature = ir.FunctionType(_ITEMS, [_ITEMS, _ITEMS, mask.type])
         name = f"llvm.x86.avx512.mask.compress.v{_LANES}i32"
         compress = cgutils.get_or_insert_function(builder.module, signature, name)
         packed = builder.call(compress, [items, items, mask])
         builder.store(packed, emit_pointer(context, builder, kind, target, at, _LANES), align=4)
+    elif has_feature(context, "avx2"):
+        for first in (0, _HALF):
+            lanes = list(range(first, first + _HALF))
+            bits = builder.bitcast(emit_shuffle(builder, mask, mask, lanes), ir.IntType(_HALF))
+            bits = builder.zext(bits, _INT64)
+            packed = _emit_packed(
+                context, builder, emit_shuffle(builder, items, items, lanes), bits
+            )
+            builder.store(packed, emit_pointer(context, builder, kind, target, at, _HALF), align=4)
+            at = builder.add(at, builder.ctpop(bits))
     else:  # LLVM's own substitute would branch on each lane
         for lane in map(_INT32, range(_LANES)):
             place = emit_address(context, builder, kind, target, at, 1)
