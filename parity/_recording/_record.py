@@ -19,7 +19,11 @@ _DOCUMENTS = (".rmd", ".qmd")
 _STARTUP = "local({{\n{}\nenvironment(parity_record)$start()\n}})\n"
 #: Steps that wait to be written slow R down if they outlive its garbage collections. So R starts
 #: with room to collect seldom, in huge pages under glibc, unless the user has set these.
-MEMORY = {"R_NSIZE": "3M", "R_VSIZE": "200M", "GLIBC_TUNABLES": "glibc.malloc.hugetlb=1"}
+MEMORY = {
+    "R_NSIZE": "3M",
+    "R_VSIZE": "200M",
+    "GLIBC_TUNABLES": f"glibc.malloc.hugetlb=1:glibc.malloc.top_pad={2**26}",
+}
 _SECONDS_TO_CLOSE = 3
 _RUN_DOCUMENT = ".AutoloadEnv$.parity$run_document()\n"
 

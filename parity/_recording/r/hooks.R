@@ -23,14 +23,16 @@ hooked <- function(f, hook, about = NULL, telling = NULL, forces = FALSE) {
   listening <- if (hook == "on_step") {
     quote(.Internal(.addCondHands("error", .AutoloadEnv$.parity$ON_ERROR, emptyenv(), NULL, TRUE)))
   }
-  opening <- bquote(
+  first <- if (forces) telling
+  opening <- substitute(
     if (!is.null(.AutoloadEnv$.parity)) {
-      .(if (forces) telling)
-      if (.AutoloadEnv$.parity[[.(hook)]](.(about), .(telling))) {
-        .(ending)
-        .(listening)
+      first
+      if (.AutoloadEnv$.parity[[hook]](about, telling)) {
+        ending
+        listening
       }
-    }
+    },
+    mget(c("first", "hook", "about", "telling", "ending", "listening"))
   )
   copy <- running(f, call("{", with_primitives(opening), rest))
   now$copies[[address_of(copy)]] <- copy

@@ -6,7 +6,7 @@
 # whatever outlives a garbage collection scatters R's free memory, and that slows the script itself.
 
 LONGEST_WAIT <- 1 # seconds
-MOST_WAITING <- 200L
+MOST_WAITING <- 500L
 MOST_ROWS_WAITING <- 1e5
 
 waiting <- list()
