@@ -132,11 +132,11 @@ variables_in <- function(code) {
 # The part of a step's inputs that describes its model frame.
 frame_inputs <- function(seen) {
   frame <- seen$frame
-  chosen <- .Options$contrasts
+  chosen <- getOption("contrasts")
   list(
     formula = seen$formula, data = seen$data, expanded = if (length(seen$workspace)) seen$terms,
     names = seen$names, rows = if (!is.null(frame)) .Internal(shortRowNames(frame, 2L)),
-    na_option = .Options$na.action,
+    na_option = getOption("na.action"),
     contrasts = if (!identical(chosen, USUAL_CONTRASTS)) contrasts_by_option(frame, chosen)
   )
 }
