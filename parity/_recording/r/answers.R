@@ -88,6 +88,7 @@ QUICKER <- list(
   c("tree$frame$yval2", '.subset2(tree$frame, "yval2")'),
   c("as.numeric(rownames(tree$frame))", 'as.numeric(attr(tree$frame, "row.names"))'),
   c("any_of <- function", "tree <- unclass(tree); any_of <- function"),
+  c("as.vector(fit$na.action)", 'as.vector(.subset2(fit, "na.action"))'),
   c("tail(unname(", "(function(x, n) x[seq_along(x) > length(x) - n])(unname("),
   c("intersect(attached,", "(function(x, y) x[match(x, y, 0L) > 0L])(attached,")
 )

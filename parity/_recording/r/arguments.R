@@ -92,14 +92,15 @@ frame_of <- function(step) {
   given <- if (length(promises) > 1L) promises[[2L]]
   data <- given
   if (is.character(formula)) formula <- str2lang(paste(formula, collapse = " "))
-  if (is.environment(data) || !length(data)) data <- NULL
+  columns <- attr(data, "names")
+  if (is.environment(data) || !length(columns) && !length(data)) data <- NULL
   if (!is_built) {
     return(list(formula = formula, data = data))
   }
   terms <- scope$formula
   variables <- .Internal(all.names(terms, FALSE, -1L, TRUE)) # all.vars()
   workspace <- NULL
-  if (anyNA(match(variables, attr(data, "names")))) {
+  if (anyNA(match(variables, columns))) {
     variables <- unique(variables_in(terms))
     home <- if (is.environment(given)) given else environment(terms)
     outside <- variables[is.na(match(variables, c(names(data), colnames(data), "T", "F", "pi")))]

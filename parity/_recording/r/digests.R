@@ -44,23 +44,27 @@ shortened <- function(values, longest) {
 # For each vector three weighted sums: of its finite cells, of the two halves of their bits, and of
 # the kinds of its other cells. _compare/_digests.py holds Python's vector to them.
 digests_of <- function(vectors) {
+  before <- options(matprod = "internal") # in long doubles, and without a vector of products
+  on.exit(options(before))
   counts <- lengths(vectors)
   sums <- matrix(0, 3L, length(vectors))
   for (count in unique(counts)) {
     at <- which(counts == count)
     cells <- as.double(flattened(vectors[at])) + 0
+    dim(cells) <- c(count, length(at))
     weights <- rep_len(WEIGHTS, count)
-    totals <- if (!anyNA(cells)) .colSums(cells * weights, count, length(at)) else NaN
+    totals <- if (!anyNA(cells)) weights %*% cells else NaN
     if (!all(is.finite(totals))) {
       kinds <- match(cells, c(-Inf, Inf), 3L) * !is.finite(cells)
-      sums[3L, at] <- .colSums(kinds * abs(weights), count, length(at))
+      sums[3L, at] <- abs(weights) %*% kinds
       cells[kinds > 0L] <- 0
-      totals <- .colSums(cells * weights, count, length(at))
+      totals <- weights %*% cells
     }
     halves <- .Internal(numToInts(cells))
-    weighted <- halves * rep_len(PAIRED_WEIGHTS, 2 * count)
+    if (anyNA(halves)) halves[is.na(halves)] <- 0L
+    dim(halves) <- c(2 * count, length(at))
     sums[1L, at] <- totals
-    sums[2L, at] <- .colSums(weighted, 2 * count, length(at), na.rm = anyNA(halves))
+    sums[2L, at] <- rep_len(PAIRED_WEIGHTS, 2 * count) %*% halves
   }
   sums
 }
