@@ -89,6 +89,9 @@ QUICKER <- list(
   c("as.numeric(rownames(tree$frame))", 'as.numeric(attr(tree$frame, "row.names"))'),
   c("any_of <- function", "tree <- unclass(tree); any_of <- function"),
   c("as.vector(fit$na.action)", 'as.vector(.subset2(fit, "na.action"))'),
+  c("fit$ordered", '.subset2(fit, "ordered")'),
+  c('attr(fit$terms, "intercept")', 'attr(.subset2(fit, "terms"), "intercept")'),
+  c("rownames(tree$splits)", "dimnames(tree$splits)[[1L]]"),
   c("tail(unname(", "(function(x, n) x[seq_along(x) > length(x) - n])(unname("),
   c("intersect(attached,", "(function(x, y) x[match(x, y, 0L) > 0L])(attached,")
 )

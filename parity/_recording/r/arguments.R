@@ -79,7 +79,7 @@ reading_of <- function(written, promises, first, has_frame, usual) {
 }
 
 # What model.frame() was given and worked out, if the step has a formula. Its names are R's own.
-frame_of <- function(step) {
+frame_of <- function(step, workspace) {
   scope <- step$frame_scope
   promises <- step$frame_promises
   is_built <- !is.null(step$model_frame)
@@ -89,29 +89,31 @@ frame_of <- function(step) {
     }
   }
   formula <- promises[[1L]] # a variable that holds a promise gives its value
-  given <- if (length(promises) > 1L) promises[[2L]]
-  data <- given
+  data <- if (length(promises) > 1L) promises[[2L]]
   if (is.character(formula)) formula <- str2lang(paste(formula, collapse = " "))
-  columns <- attr(data, "names")
-  if (is.environment(data) || !length(columns) && !length(data)) data <- NULL
+  if (is.environment(data) || !length(attr(data, "names")) && !length(data)) data <- NULL
   if (!is_built) {
     return(list(formula = formula, data = data))
   }
   terms <- scope$formula
-  variables <- .Internal(all.names(terms, FALSE, -1L, TRUE)) # all.vars()
-  workspace <- NULL
-  if (anyNA(match(variables, columns))) {
-    variables <- unique(variables_in(terms))
-    home <- if (is.environment(given)) given else environment(terms)
-    outside <- variables[is.na(match(variables, c(names(data), colnames(data), "T", "F", "pi")))]
-    workspace <- mget(outside, home, ifnotfound = list(NULL), inherits = TRUE)
-    workspace <- workspace[!vapply(workspace, is.null, NA) & !vapply(workspace, is.function, NA)]
-  }
+  variables <- workspace$names
+  if (is.null(workspace)) variables <- .Internal(all.names(terms, FALSE, -1L, TRUE)) # all.vars()
   list(
-    formula = formula, data = data, terms = terms, names = variables, workspace = workspace,
+    formula = formula, data = data, terms = terms, names = variables, workspace = workspace$values,
     extras = c(list(subset = scope$subset, na.action = scope$na.action), scope$extras),
     frame = step$model_frame
   )
+}
+
+# The names of a formula's variables, and the values of those that are not in the data.
+workspace_of <- function(terms, data) {
+  variables <- unique(variables_in(terms))
+  home <- if (is.environment(data)) data else environment(terms)
+  columns <- if (!is.environment(data)) c(names(data), colnames(data))
+  outside <- variables[is.na(match(variables, c(columns, "T", "F", "pi")))]
+  values <- mget(outside, home, ifnotfound = list(NULL), inherits = TRUE)
+  is_data <- !vapply(values, is.null, NA) & !vapply(values, is.function, NA)
+  list(names = variables, values = values[is_data])
 }
 
 has_formula <- function(values) {
@@ -131,13 +133,13 @@ variables_in <- function(code) {
 }
 
 # The part of a step's inputs that describes its model frame.
-frame_inputs <- function(seen) {
+frame_inputs <- function(seen, options) {
   frame <- seen$frame
-  chosen <- getOption("contrasts")
+  chosen <- options$contrasts
   list(
     formula = seen$formula, data = seen$data, expanded = if (length(seen$workspace)) seen$terms,
     names = seen$names, rows = if (!is.null(frame)) .Internal(shortRowNames(frame, 2L)),
-    na_option = getOption("na.action"),
+    na_option = options$na.action,
     contrasts = if (!identical(chosen, USUAL_CONTRASTS)) contrasts_by_option(frame, chosen)
   )
 }

@@ -3,7 +3,8 @@
 
 BUSY_FUNCTIONS <- c(
   "on_step", "on_frame", "on_stream", "leave", "guarded", "made_by_script", "head_of",
-  "watch_stream", "unwatch_stream", "end_step", "frame_of", "frame_inputs", "arguments_of",
+  "watch_stream", "unwatch_stream", "close_step", "end_closed", "end_in_turn", "end_step",
+  "frame_of", "workspace_of", "frame_inputs", "arguments_of",
   "has_formula", "lightened", "encode_family", "answering", "is_model", "is_same_object",
   "remember_models", "remember_model", "list_models", "origin_of", "batch_of", "encode_in_turn",
   "encode", "is_table", "form_of", "labels_of", "stream_of", "note_state", "leads_to", "from_state",

@@ -77,7 +77,7 @@ run_document <- function() {
   lines <- if (is_document(now$script)) code_of_document(now$text) else now$text
   code <- parse(text = lines, keep.source = FALSE)
   for (task in seq_along(code)) {
-    if (waiting_count) guarded(write_waiting())
+    write_all()
     task_number <<- task
     settings <- now$chunks[now$tasks$first[task]][[1L]]
     if (isFALSE(chunk_setting(settings, "eval"))) next

@@ -213,6 +213,7 @@ HANDLERS <- list(
 note_failure <- function(site) {
   reason <- paste("the recorder failed:", conditionMessage(now$problem))
   attempt(note_unchecked(site, "a call", reason))
+  NULL
 }
 
 attempt <- function(work, otherwise = NULL) tryCatch(work, error = function(problem) otherwise)

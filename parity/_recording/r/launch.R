@@ -76,7 +76,7 @@ start <- function() {
 # R calls this after each top-level expression, but for one that fails under options(error = ).
 note_task <- function(code, ...) {
   done <- task_number
-  if (waiting_count) guarded(write_waiting())
+  write_all()
   if (!is.null(getOption("error")) && !is.null(now$tasks)) {
     if (is.null(now$script_code)) now$script_code <- parse(text = now$text, keep.source = FALSE)
     same <- which(vapply(now$script_code, identical, NA, code))
@@ -91,7 +91,7 @@ finish <- function() {
   if (Sys.getpid() != own_process) {
     return()
   }
-  guarded(write_waiting())
+  write_all()
   is_busy <<- TRUE
   line <- now$tasks$first[task_number]
   problem <- if (!is.null(now$status)) {

@@ -12,8 +12,12 @@ MOST_ROWS_WAITING <- 1e5
 waiting <- list()
 waiting_count <- waiting_rows <- steps_written <- 0L
 written_at <- 0
+unclaimed_seeding <- NULL # it passes over steps that leave no record
 
-end_step <- function(step, result) {
+end_step <- function(closing) {
+  step <- closing$step
+  result <- closing$result
+  if (!is.null(closing$seeding)) unclaimed_seeding <<- closing$seeding
   opening <- step$opening
   about <- opening$about
   site <- opening$site
@@ -28,7 +32,7 @@ end_step <- function(step, result) {
   visits <- site$visits <- site$visits + 1L
   is_trusted <- visits > FULL_VISITS && !failed
   first <- if (about$is_verb) about$first
-  seen <- if (!is.null(step$frame_scope)) frame_of(step)
+  seen <- if (!is.null(step$frame_scope)) frame_of(step, closing$workspace)
   has_frame <- !is.null(seen)
   given <- arguments_of(opening$written, step$promises, site, is_trusted, first, has_frame)
   refit <- frame <- NULL
@@ -40,7 +44,7 @@ end_step <- function(step, result) {
     seen <- NULL
     given <- arguments_of(opening$written, step$promises, new.env(), FALSE, first)
   }
-  if (!is.null(seen)) frame <- frame_inputs(seen)
+  if (!is.null(seen)) frame <- frame_inputs(seen, closing$options)
   key <- list(
     about, class(result), names(given), names(refit), names(frame), names(seen$workspace),
     names(seen$extras)
@@ -48,10 +52,9 @@ end_step <- function(step, result) {
   inputs <- c(given, refit, frame, seen$workspace, seen$extras)
   outline <- site$outline
   if (!identical(key, outline$key)) outline <- site$outline <- outline_of(site, key, result, inputs)
-  time <- .Internal(Sys.time())
+  time <- closing$time
   before <- step$before
-  after <- .GlobalEnv$.Random.seed
-  if (is.null(after)) after <- current_state()
+  after <- closing$after
   if (step$is_watched) {
     before <- if (is.null(step$own_before)) after else step$own_before
     if (!is.null(step$own_after)) after <- step$own_after
@@ -68,14 +71,14 @@ end_step <- function(step, result) {
   count <- waiting_count <<- waiting_count + 1L
   waiting[[count]] <<- list(
     outline = outline, inputs = inputs, before = before, after = after,
-    follows = is.null(step$reseeds) && time - step$began < 1, seeding = last_seeding,
+    follows = is.null(step$reseeds) && time - step$began < 1, seeding = unclaimed_seeding,
     remarks = if (failed || !is.null(step$arguments_draw)) remarks_on(step, failed),
     answers = answers, keys = if (is.null(answers)) 0L else brief$keys,
     whole = if (!failed && is.null(answers)) {
       list(result = result, visits = visits, given = given, seen = seen)
     }
   )
-  last_seeding <<- NULL
+  unclaimed_seeding <<- NULL
   if (makes_model) remember_models(result, outline, steps_written + count)
   rows <- waiting_rows <<- waiting_rows + sum(frame$rows)
   may_wait <- is_trusted && !is_thorough && count < MOST_WAITING &&

@@ -123,6 +123,7 @@ for_object <- function(about, object) {
     if (about$name == "plot") about$unchecked <- "a picture is not compared"
     return(about)
   }
+  if (closed_count && is.object(object)) end_closed() # for the classes of their results
   is_other_model <- is.object(object) && (is.list(object) || isS4(object)) &&
     !is.data.frame(object) && !class(object)[1L] %in% now$result_classes
   if (is_other_model && !about$name %in% c("plot", "summary")) {
@@ -204,13 +205,13 @@ on_frame <- function(about, has_data) {
 }
 
 leave <- function() {
-  scope <- parent.frame()
+  scope <- sys.frame(-1L) # after an error in a method, parent.frame() would skip the generic
   step <- open_step
   result <- .Internal(returnValue(NO_VALUE))
   if (identical(scope, step$scope)) {
     open_step <<- step$outer
     if (!is.null(step$owns_watch)) unwatch_stream()
-    if (is.null(step$is_forked)) guarded(end_step(step, result), step$opening$site)
+    if (is.null(step$is_forked)) close_step(step, result)
   } else if (identical(scope, step$frame_scope)) {
     if (is.list(result)) step$model_frame <- result
   } else if (identical(scope, now$seeding_frame)) {

@@ -45,7 +45,7 @@ def test_each_call_replays_or_has_its_reason(name, request, monkeypatch, capfd, 
         pytest.skip("this MASS comes without its scripts")
     recording = read_recording(parity.record(script, name, thorough=is_thorough))
     assert capfd.readouterr().out == plain_output(script)
-    assert not any("recorder failed" in item.reason for item in recording.unchecked)
+    assert not [it for it in recording.unchecked if re.search("recorder failed|stopped", it.reason)]
 
     outcomes = replay(recording)
     others = [outcome for outcome in outcomes if outcome.verdict != "SAME"]

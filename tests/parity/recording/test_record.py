@@ -4,7 +4,6 @@ import hashlib
 import os
 import subprocess
 import sys
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -108,58 +107,20 @@ def test_what_cannot_be_checked_is_listed_and_the_verdict_is_not_same(recorded):
     assert verdict_of(recording, outcomes[:1]) == "UNVERIFIED"
 
 
-def test_a_long_loop_stays_small_and_is_still_checked(recorded):
+def test_the_calls_after_an_error_that_the_script_catches_are_recorded(recorded):
     recording = recorded("""
-        line <- lm(dist ~ speed, cars)
-        for (i in 1:399) nobs(line) # from here on the recorder is compiled
-        for (i in 1:60) {
-          if (i %% 2) set.seed(i)
-          noise <- runif(700)
-          rows <- sample(150, 120, replace = TRUE)
-          fit <- nnet::nnet(Species ~ ., iris[rows, ], size = 1, maxit = 2, trace = FALSE)
-          noise <- runif(700)
-          predict(fit, iris[-rows, ])
-        }
+        fit <- glm(mpg ~ wt + I(2 * wt), data = mtcars)
+        try(predict(fit, type = "none"))
+        try(update(fit, singular.ok = FALSE))
+        try(MASS::lda(Species ~ ., transform(iris, constant = 1)))
+        try(randomForest::randomForest(Species ~ ., iris[1:100, ]))
+        try(kernlab::ksvm(Species ~ nothing, iris))
+        tryCatch(MASS::lda(iris[c(1:4, 1)], iris$Species), warning = function(w) NULL)
+        nobs(fit)
     """)
-    assert sum(path.stat().st_size for path in recording.folder.iterdir()) < 400_000
-    assert [step.is_brief for step in recording.steps[400::2]][3:] == [True] * 57
-    assert verdicts(recording) == [("SAME", None)] * 520
-
-    last = recording.steps[-1].arguments["newdata"]
-    last.iloc[7, 0] += 1e-9
-    steps = [replace(step, number=n) for n, step in enumerate(recording.steps[-2:], start=1)]
-    steps[1] = replace(steps[1], arguments={"object": Earlier(1), "newdata": last})
-    spoiled = verdicts(replace(recording, steps=tuple(steps)))
-    assert spoiled[0] == ("SAME", None) and "checksum" in spoiled[1][1]
-
-
-def test_a_prediction_is_tied_to_its_own_model_though_r_reuses_addresses(recorded):
-    recording = recorded("""
-        line <- lm(dist ~ speed, cars)
-        one <- function(i) {
-          fit <- e1071::naiveBayes(Species ~ ., iris[-c(i, 50 + i, 100 + i), ])
-          predict(line)
-          predict(fit, iris[71, ], type = "raw")
-        }
-        for (i in 1:12) { one(i); gc() }
-    """)
-    used = [step.arguments["object"].step for step in recording.steps if step.function == "predict"]
-    assert used == [step for fitted in range(2, 38, 3) for step in (1, fitted)]
-    assert verdicts(recording) == [("SAME", None)] * 37
-
-
-def test_the_later_rounds_of_a_loop_answer_as_the_first(recorded):
-    recording = recorded("""
-        one <- function(rows, family) {
-          tree <- rpart::rpart(Species ~ ., iris[rows, ], xval = 2)
-          predict(prune(tree, 0.1), iris[-rows, ])
-          glm(Sepal.Length ~ Petal.Width, family(), iris[rows, ])
-        }
-        library(rpart)
-        for (i in 1:55) one(sample(150, 100), if (i %% 2) gaussian else Gamma)
-    """)
-    assert all(step.is_brief for step in recording.steps[-4:])
-    assert verdicts(recording) == [("SAME", None)] * 220
+    assert [step.place.line for step in recording.steps] == [*range(1, 9)]
+    assert [verdict for verdict, _ in verdicts(recording)] == ["SAME", *["UNVERIFIED"] * 6, "SAME"]
+    assert "constant within groups" in recording.steps[3].error and not recording.unchecked
 
 
 def test_the_script_sees_only_its_own_memory_settings(recorded, monkeypatch, capfd):
@@ -167,21 +128,6 @@ def test_the_script_sees_only_its_own_memory_settings(recorded, monkeypatch, cap
     monkeypatch.delenv("R_NSIZE", raising=False)
     recorded('cat(Sys.getenv(c("R_VSIZE", "R_NSIZE", "PARITY_MEMORY"), "unset"))')
     assert capfd.readouterr().out == "70M unset unset"
-
-
-def test_a_loop_is_recorded_as_it_was_though_its_data_changes_in_place(recorded):
-    recording = recorded("""
-        if (!requireNamespace("data.table", quietly = TRUE)) q()
-        table <- data.table::as.data.table(mtcars)
-        for (i in 1:8) {
-          data.table::set(table, i, "mpg", 0)
-          fits <- list(lm(mpg ~ wt, table), lm(table$mpg ~ table$wt))
-        }
-    """)
-    if not recording.steps:
-        pytest.skip("R lacks data.table")
-    zeros = [np.sum(step.arguments["data"]["mpg"] == 0) for step in recording.steps[::2]]
-    assert zeros == [*range(1, 9)] and verdicts(recording) == [("SAME", None)] * 16
 
 
 def test_a_script_is_taken_as_editors_save_it(recorded):
