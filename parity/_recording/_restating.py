@@ -22,7 +22,7 @@ from ._values import Unevaluated, Values, within
 
 #: R's functions take these by their text.
 _TAKEN_AS_TEXT = ("x_var", "link", "predictor", "controls")
-#: To R, one number is a vector too.
+#: To R, one number is a vector too. The ``test = FALSE`` of ``anova`` is no row.
 _ROWS = ("test", "newdata")
 _NEW_FORMULA = ("", "formula.", "formula")
 #: R's ``update`` looks these up afresh, and they may have changed since the first fit.
@@ -67,7 +67,7 @@ def restated(
             call.ignored[name] = call.arguments.pop(name).code
         elif value is None and function.__name__ != "update":
             del call.arguments[name]
-        elif name in _ROWS and isinstance(value, int | float):
+        elif name in _ROWS and type(value) in (int, float):
             call.arguments[name] = [value]
         elif type(value) is dict and name in LIST_ARGUMENTS - {"contrasts"}:
             call.arguments[name] = {python_name(key): item for key, item in value.items()}

@@ -18,7 +18,7 @@ from parity._recording._replay import replay
 
 pytestmark = pytest.mark.live
 #: The fewest calls of each script that must replay SAME.
-QUICK = {"nnet": 12, "class": 40, "MASS": 5, "stats": 11, "ch09": 12}
+QUICK = {"nnet": 12, "class": 40, "MASS": 5, "stats": 45, "ch09": 12}
 SLOW = {"rpart": 40, "e1071": 35, "randomForest": 50, "ipred": 8, "ch07": 30, "ch12": 260}
 TRUE_REASONS = re.compile(
     "a picture is not compared|it failed in R|a function written in R|was not refitted"
