@@ -95,7 +95,9 @@ def _field_checks(
             yield Check(name, Difference(), note="rcompat has no such field", refused=True)
         else:
             sides = replace(python, value=ours), replace(r, value=theirs)
-            yield check_of(replace(probe, name=name), *sides, fit, same_inputs)
+            tolerance, floor = probe.field_limits.get(name, (probe.tolerance, probe.floor))
+            own = replace(probe, name=name, tolerance=tolerance, floor=floor)
+            yield check_of(own, *sides, fit, same_inputs)
 
 
 def _is_blank(python: Answer, r: Answer) -> bool:

@@ -47,7 +47,8 @@ class Probe:
 
     `when` sets ``conditions`` and ``guard``. ``counts`` maps pieces of ``r`` to the whole numbers
     that they come to for Python's result; a live R is sent those numbers in their place.
-    With ``by_field``, R gives a named list, and each field that Python's object has gets a row.
+    With ``by_field``, R gives a named list, and each field that Python's object has gets a row;
+    ``field_limits`` has the tolerance and floor of those that have their own.
     """
 
     name: str
@@ -60,6 +61,7 @@ class Probe:
     guard: str = "TRUE"
     counts: Mapping[str, Callable[[Any], int]] = field(default_factory=dict)
     by_field: bool = False
+    field_limits: Mapping[str, tuple[ToleranceRule, FloorRule]] = field(default_factory=dict)
 
     @property
     def predicts(self) -> bool:
@@ -132,6 +134,8 @@ class Counterpart:
     ``exceptions`` gives the reason for each argument, by its Python name, that is missing, added,
     moved or has another default. ``training_rows`` finds the default ``newdata`` in the arguments.
     ``rearranged`` gives the arguments as R takes them, where a call has several forms.
+    ``later`` suits a probe to a recorded call of a function, such as ``residuals``, on this one's
+    model; it also takes the model, that function's name and its arguments.
     """
 
     probes: Sequence[Probe]
@@ -142,6 +146,7 @@ class Counterpart:
     exceptions: Mapping[str, str] = field(default_factory=dict)
     training_rows: Callable[[Mapping[str, Any]], Any] = _training_rows
     rearranged: Callable[[Mapping[str, Any]], Mapping[str, Any]] = dict
+    later: Callable[[Probe, Any, str, Mapping[str, Any]], Probe] | None = None
 
     def probes_for(self, fit: Any, arguments: Mapping[str, Any]) -> list[Probe]:
         """The probes that count for this result."""

@@ -41,6 +41,11 @@ NEARLY_COLLINEAR = Tolerance(
     "A glm whose columns, scaled to unit length, have a condition number above 1e5, such as a "
     "cubic in the calendar year: R's own builds differ by 4e-9.",
 )
+ROOT_OF_ROUNDING = Tolerance(
+    1e-7,
+    "Where a glm goes through a row, that row's deviance residual is the square root of rounding "
+    "error: R's own builds differ by 4e-8. It applies only to such a fit's deviance residuals.",
+)
 PSEUDO_INVERSE = Tolerance(
     1e-6,
     "multinom's vcov inverts singular values down to 1.5e-8 of the largest, which magnifies the "

@@ -6,6 +6,7 @@ of probes depend on the fit: see `tolerance_for`, `is_exact` and `prints_roundin
 
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -30,6 +31,7 @@ from .._compare._tolerances import (
     NEARLY_COLLINEAR,
     NUMERICAL,
     QUASI_SEPARATED,
+    ROOT_OF_ROUNDING,
     SEPARATED,
     Tolerance,
 )
@@ -49,6 +51,7 @@ _NEGLIGIBLE = 1e-9
 _LOOSE_THETA = 300.0
 #: A number such as 1.5625, whose last bit decides whether it prints as 1.562 or as 1.563.
 _TIE = re.compile(r"\d\.\d{3,7}50+e")
+_RESIDUALS = ("residuals", "rstandard", "rstudent")
 
 # Before 4.3, R's summary began with quantiles of the residuals.
 _SUMMARY = printed(
@@ -147,6 +150,27 @@ def _response_scale(fit: Glm) -> float:
 
 def _deviance_scale(fit: Glm) -> float:
     return np.sum(fit.prior_weights * (1 + last_step(fit).y ** 2)) if is_exact(fit) else 0.0
+
+
+def _later(probe: Probe, fit: Glm, function: str, arguments: Mapping[str, Any]) -> Probe:
+    """The deviance of a row that the fit goes through, as in a saturated model, is rounding."""
+    if function not in ("summary", "deviance", *_RESIDUALS) or tolerance_for(fit) is not NUMERICAL:
+        return probe
+    y, mu = _weighted_rows(fit)
+    limits = {"deviance": (NUMERICAL, _deviance_scale(fit))}
+    if is_exact(fit):
+        limits["residuals"] = NUMERICAL, _response_scale(fit)
+        limits["deviance.resid"] = limits["residuals"]
+    has_logarithm = fit.family.family not in ("gaussian", "inverse.gaussian")
+    if has_logarithm and (np.abs(y - mu) <= _EXACT_FIT * np.abs(y)).any():
+        counts = 1.0 if fit.family.family == "Gamma" else 1 + y.max()
+        limits["deviance.resid"] = ROOT_OF_ROUNDING, np.sqrt(fit.prior_weights.max() * counts)
+    if probe.by_field:
+        return replace(probe, field_limits=limits)
+    is_deviance = function in _RESIDUALS and "deviance".startswith(arguments.get("type", ""))
+    if own := limits.get("deviance.resid" if is_deviance else function):
+        return replace(probe, tolerance=own[0], floor=own[1])
+    return probe
 
 
 def offsets_new_rows(_: object, arguments: Mapping[str, Any]) -> bool:
@@ -288,9 +312,12 @@ COUNTERPARTS = {
         _GLM,
         {"family": _family},
         exceptions=dict.fromkeys(("epsilon", "maxit", "trace"), _CONTROL_ARGUMENT),
+        later=_later,
     ),
     "glm_nb": Counterpart(
-        _NEGBIN, exceptions=dict.fromkeys(("epsilon", "maxit", "trace"), _CONTROL_ARGUMENT)
+        _NEGBIN,
+        exceptions=dict.fromkeys(("epsilon", "maxit", "trace"), _CONTROL_ARGUMENT),
+        later=_later,
     ),
     "negative_binomial": Counterpart(_FAMILY),
     "theta_ml": Counterpart(_THETA, dict.fromkeys(("y", "mu"), per_row)),

@@ -4,6 +4,7 @@ Column names are not compared: kernlab and older versions of e1071 pass them thr
 """
 
 from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -205,6 +206,13 @@ _KSVM = [
 _KERNEL = [Probe("kpar", "kpar(fit)", lambda fit, _: fit.kpar), _SHOW]
 
 
+def _as_one_column(probe: Probe, fit: Any, function: str, _: Any) -> Probe:
+    """kernlab has a regression's values in a matrix."""
+    if _classifies(fit) or function not in ("predict", "fitted"):
+        return probe
+    return replace(probe, python=lambda values, _: np.reshape(np.asarray(values), (-1, 1)))
+
+
 def _as_matrix(x: Any) -> Any:
     return r_matrix(x) if is_table(x) else x
 
@@ -222,6 +230,7 @@ COUNTERPARTS = {
         converters={"x": _as_matrix},
         formals=(_kernlab_method("ksvm", "matrix"), _kernlab_method("ksvm", "formula")),
         exceptions=_FORMULA_ARGUMENTS,
+        later=_as_one_column,
     ),
     "sigest": Counterpart(
         value_probe(BITS),

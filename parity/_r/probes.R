@@ -54,10 +54,21 @@ answer_probe <- function(probe, scope) {
     local <- new.env(parent = scope)
     if (probe$hides_call && is.list(scope$fit) && !is.null(scope$fit$call)) {
       local$fit <- scope$fit
+      if (inherits(scope$fit, "naiveBayes")) local$fit <- with_response_as_y(scope$fit)
       local$fit$call <- quote(CALL)
     }
     plain(run_text(probe$text, local))
   })
+}
+
+# naiveBayes heads its tables with the text of its argument `y`, which is part of the call too.
+with_response_as_y <- function(fit) {
+  is_by_formula <- identical(fit$call$y, quote(Y)) && identical(fit$call$laplace, quote(laplace))
+  if (!is_by_formula) {
+    names(dimnames(fit$apriori)) <- "y"
+    for (at in seq_along(fit$tables)) names(dimnames(fit$tables[[at]]))[1L] <- "y"
+  }
+  fit
 }
 
 use_state <- function(state) {

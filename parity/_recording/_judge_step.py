@@ -145,6 +145,8 @@ def _for_its_model(probes: list[Probe], step: Step, arguments: Mapping[str, Any]
         counterpart = counterpart_of(declarations.class_of(model))
         if not any(probe.hides_call for probe in probes):
             counterpart = _narrowed(counterpart, lambda probe: not probe.hides_call)
+        if counterpart.later:
+            probes = [counterpart.later(x, model, step.function, arguments) for x in probes]
         call = call_of(model)
         counted = counterpart.probes_for(model, call.arguments if call else {})
         has_text = [any(x.name == "summary" for x in it) for it in (counterpart.probes, counted)]

@@ -11,19 +11,21 @@ import pandas as pd
 
 from rcompat import declarations
 from rcompat.formula import is_syntactic
-from rcompat.robject import Fields, RObject
+from rcompat.robject import NULL, Fields, RObject
 
 from .._compare._arguments import FURTHER, method_for, positional_names
 from .._compare._finding import counterpart_of
 from .._compare._request import LIST_ARGUMENTS
 from .._compare._values import python_name
 from ._model import Earlier, Opaque, Step
-from ._values import Unevaluated, Values, within
+from ._values import Unevaluated, Values, unnamed, within
 
 #: R's functions take these by their text.
 _TAKEN_AS_TEXT = ("x_var", "link", "predictor", "controls")
 #: To R, one number is a vector too. The ``test = FALSE`` of ``anova`` is no row.
 _ROWS = ("test", "newdata")
+#: Here the name of a single value has a meaning.
+_BY_NAME = (*_ROWS, "class_weights")
 _NEW_FORMULA = ("", "formula.", "formula")
 #: R's ``update`` looks these up afresh, and they may have changed since the first fit.
 _OF_THE_WORKSPACE = ("data", "subset", "weights", "contrasts")
@@ -69,8 +71,13 @@ def restated(
             del call.arguments[name]
         elif name in _ROWS and type(value) in (int, float):
             call.arguments[name] = [value]
+        elif isinstance(value, pd.Series) and name not in _BY_NAME:
+            call.arguments[name] = unnamed(value)
         elif type(value) is dict and name in LIST_ARGUMENTS - {"contrasts"}:
             call.arguments[name] = {python_name(key): item for key, item in value.items()}
+    for data in (dict(record.get("arguments").items()).get("data", NULL), frame.get("data")):
+        if data is not NULL and "table" in values.undecoded(data).classes:
+            call.obstacle = "its data is a contingency table; rcompat takes that as a data frame"
     for name, value in call.arguments.items():
         for opaque in (item for item in within(value) if isinstance(item, Opaque)):
             verb = "is" if opaque is value else "holds"
@@ -122,7 +129,7 @@ def _matched(
     has_formula: bool,
 ) -> Restated:
     """By name, then by the start of a name, then by position."""
-    call, unnamed, positional = Restated(), [], list(signature.positional)
+    call, by_position, positional = Restated(), [], list(signature.positional)
     by_r_name = {r: name for name, r in counterpart_of(function).renamed.items() if r}
     formula = next((x for x in ("formula", "form") if x in signature.names), None)
     if has_formula and formula and formula not in positional:
@@ -135,7 +142,7 @@ def _matched(
             is_first = name in ("x", "tree", "fit", "") or not longer
             name = positional[0] if is_first else name
         if not name:
-            unnamed.append(value)
+            by_position.append(value)
         elif name in signature.names or len(longer) == 1:
             call.arguments[name if name in signature.names else longer[0]] = value
         elif signature.takes_others:
@@ -143,8 +150,8 @@ def _matched(
         else:
             call.ignored[r_name] = value.code if isinstance(value, Unevaluated) else _shown(value)
     free = [name for name in positional if name not in call.arguments]
-    call.arguments |= zip(free, unnamed)
-    further = [value for value in unnamed[len(free) :] if not isinstance(value, Unevaluated)]
+    call.arguments |= zip(free, by_position)
+    further = [value for value in by_position[len(free) :] if not isinstance(value, Unevaluated)]
     if further:
         call.arguments[FURTHER] = tuple(further)
     return call

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 import rcompat
 from rcompat import RCompatError, declarations
@@ -85,7 +86,9 @@ class Values:
             case "unevaluated":
                 return Unevaluated(text_in(parts, "unevaluated") or "")
             case "items":
-                items = [(k, self.decoded(x, depth + 1)) for k, x in parts.get("items").items()]
+                items = [
+                    (k, unnamed(self.decoded(x, depth + 1))) for k, x in parts.get("items").items()
+                ]
                 is_named = bool(items) and all(name for name, _ in items)
                 value = _settings(dict(items)) if is_named else [item for _, item in items]
                 if type(value) is dict and (kind := text_in(parts, "class")):
@@ -103,7 +106,7 @@ class Values:
                 return _made(name, given, description)
             case "kernel":
                 name = (text_in(parts, "kernel") or "").replace("kernel", "dot")
-                given = {key: _short(x) for key, x in parts.get("kpar").items()}
+                given = {key: unnamed(_short(x)) for key, x in parts.get("kpar").items()}
                 return _made(name, given, f"the kernel {name}")
         return Opaque(text_in(parts, "opaque") or "a value", text_in(parts, "text") or "")
 
@@ -134,6 +137,16 @@ def _short(saved: RObject) -> Any:
     value = _converted(saved)
     if isinstance(value, np.ndarray) and value.ndim == 1 and len(value):
         return value.tolist()
+    return _as_written(value)
+
+
+def unnamed(value: Any) -> Any:
+    """One value without the name that R's indexing leaves on it, as in ``cost = best["cost"]``."""
+    is_single = isinstance(value, pd.Series) and len(value) == 1 and value.dtype.kind in "bif"
+    return _as_written(value.item()) if is_single else value
+
+
+def _as_written(value: Any) -> Any:
     is_whole = isinstance(value, float) and value.is_integer() and 0 < abs(value + 0.5) < 2**31
     return int(value) if is_whole else value
 

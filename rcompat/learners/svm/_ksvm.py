@@ -112,6 +112,8 @@ def ksvm(
     KsvmModel
     """
     prob_model = flag(prob_model, "prob_model")
+    if isinstance(kernel, str) and kernel == "stringdot":
+        raise NotImplementedError("ksvm has no kernels for text")
     if is_sparse(x):
         raise DataError("'x' is sparse; svm takes a sparse matrix, but ksvm does not")
     inputs = read_inputs(x, y, formula, data, subset, na_action)
