@@ -119,6 +119,9 @@ def value_probe(tolerance: ToleranceRule = IDENTICAL) -> list[Probe]:
     return [Probe("value", "fit", lambda fit, _: fit, tolerance)]
 
 
+Later = Callable[[Probe, Any, str, Mapping[str, Any]], Probe]
+
+
 def _training_rows(arguments: Mapping[str, Any]) -> Any:
     return arguments.get("data", arguments.get("x"))
 
@@ -146,7 +149,7 @@ class Counterpart:
     exceptions: Mapping[str, str] = field(default_factory=dict)
     training_rows: Callable[[Mapping[str, Any]], Any] = _training_rows
     rearranged: Callable[[Mapping[str, Any]], Mapping[str, Any]] = dict
-    later: Callable[[Probe, Any, str, Mapping[str, Any]], Probe] | None = None
+    later: Later | None = None
 
     def probes_for(self, fit: Any, arguments: Mapping[str, Any]) -> list[Probe]:
         """The probes that count for this result."""

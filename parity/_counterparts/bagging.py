@@ -134,12 +134,25 @@ def _predictors(x: Any) -> RObject:
 
 
 _FROM_THE_FORMULA = "The formula and its data take the place of ipredbagg's y and X."
+
+
+def _later(probe: Probe, fit: Any, function: str, _: Any) -> Probe:
+    """R's summary of classes prints the model as it is made, so its own text starts after that."""
+
+    def show(summary: Any, _: Any) -> None:
+        text = str(summary).replace(str(fit.call), "CALL")
+        print(text[text.find("\n$y\n") + 1 :])
+
+    return replace(probe, python=show) if function == "summary" and probe.hides_call else probe
+
+
 COUNTERPARTS = {
     "bagging": Counterpart(
         _PROBES,
         packages=("rpart",),
         formals=("ipred:::bagging.data.frame", "ipred:::ipredbagg.factor"),
         exceptions={"y": _FROM_THE_FORMULA, "X": _FROM_THE_FORMULA},
+        later=_later,
     ),
     "ipredbagg": Counterpart(
         _PROBES,

@@ -50,7 +50,7 @@ _SUMMARY = [
         guard="!is.list(fit) || is.data.frame(fit)",
     ),
     *when(
-        lambda summary, _: type(summary).__name__ != "RpartSummary",
+        lambda summary, _: type(summary).__name__ not in ("RpartSummary", "BaggingSummary"),
         *(probe for probe in DEFAULT.probes if probe.by_field),
         guard='!inherits(fit, "rpart")',
     ),

@@ -1,6 +1,7 @@
 """caret's train, and what is asked of its result."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from rcompat.robject import RObject
 
 from .._compare._finding import counterpart_of
 from .._compare._probes import PRINT, Counterpart, Probe, fields, printed, value_probe, when
+from .._compare._reshaping import reshaped, without_row_labels
 from .._compare._tolerances import BITS, IDENTICAL, NUMERICAL, QUASI_SEPARATED, Tolerance
 from .._r._conversion import r_call, r_frame, r_list, r_vector, to_r
 
@@ -160,8 +162,21 @@ _RESAMPLES = [
 ]
 
 NEEDS_MATHS = True
+
+
+def _later(probe: Probe, fit: Any, function: str, _: Any) -> Probe:
+    """caret passes the rows' names through make.names, and takes away a glm's call."""
+    is_glm = isinstance(getattr(fit, "finalModel", fit), rcompat.Glm)
+    if probe.hides_call and function == "summary" and is_glm:
+        return replace(probe, python=lambda it, _: print(str(it).replace(str(it.call), "NULL")))
+    if probe.by_field and function == "summary":
+        for field in ("deviance_resid", "residuals"):
+            probe = reshaped(probe, without_row_labels, field)
+    return reshaped(probe, without_row_labels) if function in ("fitted", "residuals") else probe
+
+
 COUNTERPARTS = {
-    "Train": Counterpart(_TRAIN, packages=("caret",)),
+    "Train": Counterpart(_TRAIN, packages=("caret",), later=_later),
     "VariableImportance": Counterpart(_IMPORTANCE),
     "ResampledConfusion": Counterpart(_CONFUSION),
     "Resamples": Counterpart(_RESAMPLES),

@@ -3,11 +3,14 @@
 from dataclasses import replace
 from typing import Any
 
+import pandas as pd
+
 import rcompat
 from rcompat.robject import RObject
 
 from .._compare._probes import PRINT, Counterpart, Probe, fields, value_probe, when
 from .._compare._request import formula_code, per_row
+from .._compare._reshaping import reshaped, without_row_labels
 from .._compare._tolerances import BITS, NUMERICAL
 from .._r._conversion import code
 
@@ -108,6 +111,16 @@ _IMPUTED = [
 ]
 
 
+def _later(probe: Probe, fit: Any, function: str, _: Any) -> Probe:
+    """R loses the name of a row whose class it cannot predict."""
+
+    def as_in_r(classes: Any) -> Any:
+        has_gaps = isinstance(classes, pd.Series) and classes.hasnans
+        return without_row_labels(classes) if has_gaps else classes
+
+    return reshaped(probe, as_in_r) if function == "predict" else probe
+
+
 def _method(*names: str, **exceptions: str) -> Counterpart:
     formals = tuple(f"randomForest:::{name}" for name in names)
     return Counterpart(value_probe(BITS), formals=formals, exceptions=exceptions)
@@ -121,6 +134,7 @@ COUNTERPARTS = {
         _FOREST,
         {"weights": _from_the_data},
         formals=("randomForest:::randomForest.default", "randomForest:::randomForest.formula"),
+        later=_later,
     ),
     "rfImpute": Counterpart(
         _IMPUTED,

@@ -27,6 +27,7 @@ from .._compare._probes import (
     when,
 )
 from .._compare._request import per_row
+from .._compare._reshaping import with_terms_as_matrix
 from .._compare._tolerances import (
     NEARLY_COLLINEAR,
     NUMERICAL,
@@ -153,9 +154,16 @@ def _deviance_scale(fit: Glm) -> float:
 
 
 def _later(probe: Probe, fit: Glm, function: str, arguments: Mapping[str, Any]) -> Probe:
+    if function == "predict":
+        return with_terms_as_matrix(probe)
+    has_deviances = function in ("summary", "deviance", *_RESIDUALS)
+    if has_deviances and tolerance_for(fit) is NUMERICAL:
+        return _for_exact_rows(probe, fit, function, arguments.get("type", "deviance"))
+    return probe
+
+
+def _for_exact_rows(probe: Probe, fit: Glm, function: str, kind: str) -> Probe:
     """The deviance of a row that the fit goes through, as in a saturated model, is rounding."""
-    if function not in ("summary", "deviance", *_RESIDUALS) or tolerance_for(fit) is not NUMERICAL:
-        return probe
     y, mu = _weighted_rows(fit)
     limits = {"deviance": (NUMERICAL, _deviance_scale(fit))}
     if is_exact(fit):
@@ -167,7 +175,7 @@ def _later(probe: Probe, fit: Glm, function: str, arguments: Mapping[str, Any]) 
         limits["deviance.resid"] = ROOT_OF_ROUNDING, np.sqrt(fit.prior_weights.max() * counts)
     if probe.by_field:
         return replace(probe, field_limits=limits)
-    is_deviance = function in _RESIDUALS and "deviance".startswith(arguments.get("type", ""))
+    is_deviance = function in _RESIDUALS and "deviance".startswith(kind)
     if own := limits.get("deviance.resid" if is_deviance else function):
         return replace(probe, tolerance=own[0], floor=own[1])
     return probe

@@ -8,6 +8,7 @@ import numpy as np
 from rcompat import Lm, model_matrix
 
 from .._compare._probes import PRINT, SUMMARY, Counterpart, Probe, fields, when
+from .._compare._reshaping import with_terms_as_matrix
 from .._compare._tolerances import NEARLY_COLLINEAR, NUMERICAL, Tolerance
 from .glm import offsets_new_rows
 
@@ -121,6 +122,13 @@ _LM = [
     ),
 ]
 
+
+def _later(probe: Probe, _: Any, function: str, __: Any) -> Probe:
+    return with_terms_as_matrix(probe) if function == "predict" else probe
+
+
 COUNTERPARTS = {
-    "lm": Counterpart(_LM, exceptions={"tol": "R passes it through `...` to lm.fit."}),
+    "lm": Counterpart(
+        _LM, exceptions={"tol": "R passes it through `...` to lm.fit."}, later=_later
+    ),
 }

@@ -18,6 +18,7 @@ from .._compare._probes import (
     value_probe,
     when,
 )
+from .._compare._reshaping import as_one_column, reshaped
 from .._compare._tolerances import BITS, IDENTICAL, NUMERICAL, PSEUDO_INVERSE, Tolerance
 
 # R's vcov drops singular values below this share of the largest.
@@ -169,6 +170,16 @@ _MULTINOM = [
     ),
 ]
 
+
+def _later(probe: Probe, fit: Any, function: str, _: Any) -> Probe:
+    """For several classes, R has the weights in a matrix and the intervals in one array."""
+    is_binomial = fit.n[2] == 1
+    if function == "confint" and not is_binomial:
+        return reshaped(probe, lambda by_class: np.dstack(list(by_class.values())))
+    is_column = probe.by_field and not is_binomial
+    return reshaped(probe, as_one_column, "weights") if is_column else probe
+
+
 _PASSED_ON = "R passes it on to nnet through its dots."
 
 NEEDS_MATHS = True
@@ -179,6 +190,7 @@ COUNTERPARTS = {
         exceptions=dict.fromkeys(
             ["Wts", "decay", "maxit", "trace", "MaxNWts", "abstol", "reltol"], _PASSED_ON
         ),
+        later=_later,
     ),
     "class_ind": Counterpart(value_probe()),
     "which_is_max": Counterpart(value_probe()),

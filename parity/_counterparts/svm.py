@@ -4,7 +4,6 @@ Column names are not compared: kernlab and older versions of e1071 pass them thr
 """
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -23,6 +22,7 @@ from .._compare._probes import (
     value_probe,
     when,
 )
+from .._compare._reshaping import as_one_column, reshaped
 from .._compare._tolerances import BITS, IDENTICAL, NUMERICAL, Tolerance
 from .._r._conversion import r_call, r_matrix, to_r
 
@@ -206,11 +206,10 @@ _KSVM = [
 _KERNEL = [Probe("kpar", "kpar(fit)", lambda fit, _: fit.kpar), _SHOW]
 
 
-def _as_one_column(probe: Probe, fit: Any, function: str, _: Any) -> Probe:
+def _later(probe: Probe, fit: Any, function: str, _: Any) -> Probe:
     """kernlab has a regression's values in a matrix."""
-    if _classifies(fit) or function not in ("predict", "fitted"):
-        return probe
-    return replace(probe, python=lambda values, _: np.reshape(np.asarray(values), (-1, 1)))
+    is_column = function in ("predict", "fitted") and not _classifies(fit)
+    return reshaped(probe, as_one_column) if is_column else probe
 
 
 def _as_matrix(x: Any) -> Any:
@@ -230,7 +229,7 @@ COUNTERPARTS = {
         converters={"x": _as_matrix},
         formals=(_kernlab_method("ksvm", "matrix"), _kernlab_method("ksvm", "formula")),
         exceptions=_FORMULA_ARGUMENTS,
-        later=_as_one_column,
+        later=_later,
     ),
     "sigest": Counterpart(
         value_probe(BITS),

@@ -16,7 +16,7 @@ from .._compare._arguments import call_of, values_in, with_those_of_its_fit
 from .._compare._ask_python import PythonRun, answer_probes
 from .._compare._finding import counterpart_of
 from .._compare._judge import judge
-from .._compare._probes import Counterpart, Probe
+from .._compare._probes import Counterpart, Later, Probe
 from .._compare._request import key_of
 from .._compare._tolerances import NUMERICAL, Tolerance
 from ._figures import figures_of
@@ -145,8 +145,8 @@ def _for_its_model(probes: list[Probe], step: Step, arguments: Mapping[str, Any]
         counterpart = counterpart_of(declarations.class_of(model))
         if not any(probe.hides_call for probe in probes):
             counterpart = _narrowed(counterpart, lambda probe: not probe.hides_call)
-        if counterpart.later:
-            probes = [counterpart.later(x, model, step.function, arguments) for x in probes]
+        for later in filter(None, (counterpart.later, _later_of_its_maker(step))):
+            probes = [later(probe, model, step.function, arguments) for probe in probes]
         call = call_of(model)
         counted = counterpart.probes_for(model, call.arguments if call else {})
         has_text = [any(x.name == "summary" for x in it) for it in (counterpart.probes, counted)]
@@ -158,6 +158,12 @@ def _for_its_model(probes: list[Probe], step: Step, arguments: Mapping[str, Any]
         tolerances += [NUMERICAL] * (not rules or step.function != "predict")
     loosest = max(tolerances, key=lambda tolerance: tolerance.limit)
     return [replace(x, tolerance=loosest) if x.tolerance is NUMERICAL else x for x in probes]
+
+
+def _later_of_its_maker(step: Step) -> Later | None:
+    """What caret does to its final model shows in calls on that alone, too."""
+    is_final = getattr(step.arguments.get("object"), "part", None) == "finalModel"
+    return counterpart_of(declarations.class_named_in_r("train")).later if is_final else None
 
 
 def _cause(recording: Recording, step: Step, arguments: Mapping[str, Any]) -> str | None:

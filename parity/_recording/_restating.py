@@ -2,6 +2,7 @@
 
 import functools
 import inspect
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
@@ -11,7 +12,7 @@ import pandas as pd
 
 from rcompat import declarations
 from rcompat.formula import is_syntactic
-from rcompat.robject import NULL, Fields, RObject
+from rcompat.robject import Fields, RObject
 
 from .._compare._arguments import FURTHER, method_for, positional_names
 from .._compare._finding import counterpart_of
@@ -26,6 +27,9 @@ _TAKEN_AS_TEXT = ("x_var", "link", "predictor", "controls")
 _ROWS = ("test", "newdata")
 #: Here the name of a single value has a meaning.
 _BY_NAME = (*_ROWS, "class_weights")
+#: By the model's class: arguments that R ignores, and that rcompat refuses as likely mistakes.
+_WITHOUT_EFFECT = {("regbagg", "type")}
+_ONE_NUMBER = r"'?(int|float)\b"
 _NEW_FORMULA = ("", "formula.", "formula")
 #: R's ``update`` looks these up afresh, and they may have changed since the first fit.
 _OF_THE_WORKSPACE = ("data", "subset", "weights", "contrasts")
@@ -47,6 +51,8 @@ class _Signature:
     positional: tuple[str, ...]
     names: frozenset[str]
     takes_others: bool
+    #: Those that take one number.
+    numbers: frozenset[str]
 
 
 def restated(
@@ -67,6 +73,8 @@ def restated(
                 call.obstacle = f"R evaluates its argument '{name}' where that cannot be seen"
         elif isinstance(value, Unevaluated):
             call.ignored[name] = call.arguments.pop(name).code
+        elif (getattr(call.arguments.get("object"), "r_class", None), name) in _WITHOUT_EFFECT:
+            call.ignored[name] = _shown(call.arguments.pop(name))
         elif value is None and function.__name__ != "update":
             del call.arguments[name]
         elif name in _ROWS and type(value) in (int, float):
@@ -75,9 +83,11 @@ def restated(
             call.arguments[name] = unnamed(value)
         elif type(value) is dict and name in LIST_ARGUMENTS - {"contrasts"}:
             call.arguments[name] = {python_name(key): item for key, item in value.items()}
-    for data in (dict(record.get("arguments").items()).get("data", NULL), frame.get("data")):
-        if data is not NULL and "table" in values.undecoded(data).classes:
-            call.obstacle = "its data is a contingency table; rcompat takes that as a data frame"
+    tables = [frame["data"]] if "data" in frame else []
+    if _has_formula(record):
+        tables += [x for name, x in record.get("arguments").items() if name == "data"]
+    if any("table" in values.undecoded(table).classes for table in tables):
+        call.obstacle = "its data is a contingency table; rcompat takes that as a data frame"
     for name, value in call.arguments.items():
         for opaque in (item for item in within(value) if isinstance(item, Opaque)):
             verb = "is" if opaque is value else "holds"
@@ -119,6 +129,11 @@ def _signature_of(function: Callable[..., Any], kind: type | None) -> _Signature
         tuple(it.name for it in named if it.kind is not it.KEYWORD_ONLY),
         frozenset(it.name for it in named),
         any(it.kind is it.VAR_KEYWORD for it in parameters),
+        frozenset(
+            it.name
+            for it in named
+            if re.match(_ONE_NUMBER, inspect.formatannotation(it.annotation))
+        ),
     )
 
 
@@ -154,6 +169,10 @@ def _matched(
     further = [value for value in by_position[len(free) :] if not isinstance(value, Unevaluated)]
     if further:
         call.arguments[FURTHER] = tuple(further)
+    for name in signature.numbers & call.arguments.keys():
+        # As in ``k = tuned$best.parameters``.
+        if isinstance(cell := call.arguments[name], pd.DataFrame) and cell.shape == (1, 1):
+            call.arguments[name] = unnamed(cell.iloc[0])
     return call
 
 
@@ -171,6 +190,8 @@ def _use_frame(call: Restated, function: Callable[..., Any], frame: Fields, valu
     if isinstance(data, np.ndarray) or data is None:
         data = {}
     if workspace := dict(_given(frame.get("workspace"), values)):
+        if any(isinstance(value, Earlier) for value in workspace.values()):
+            call.obstacle = "its formula reads a part of an earlier result"
         # A dot stands for the data's columns only.
         data = {**{name: data[name] for name in data}, **workspace}
         if any(token == "." for token in _tokens(arguments[formula])):

@@ -110,5 +110,6 @@ BY_LEARNER: dict[str, Callable[..., pd.DataFrame]] = {
     "nnet": _network,
     "multinom": _multinomial,
     "glm": _generalised,
+    "glm_nb": _generalised,
     "lm": _linear,
 }
