@@ -49,6 +49,10 @@ SCRIPTS = {
         set.seed(1)
         mean(replicate(3000, error_rate(infert)))
     """,
+    "18,000 lines": """
+        set.seed(1)
+        for (i in 1:18000) lm(dist ~ speed, cars[sample(50, replace = TRUE), ])
+    """,
 }
 
 

@@ -46,13 +46,18 @@ def test_a_prediction_is_tied_to_its_own_model_though_r_reuses_addresses(recorde
         one <- function(i) {
           fit <- e1071::naiveBayes(Species ~ ., iris[-c(i, 50 + i, 100 + i), ])
           predict(line)
+          lm(dist ~ 1, cars) # so that `fit` is not the last model
           predict(fit, iris[71, ], type = "raw")
         }
-        for (i in 1:12) { one(i); gc() }
+        for (i in 1:40) {
+          one(i)
+          .AutoloadEnv$.parity$write_all() # as after a slow round, so that no model is held
+          gc()
+        }
     """)
     used = [step.arguments["object"].step for step in recording.steps if step.function == "predict"]
-    assert used == [step for fitted in range(2, 38, 3) for step in (1, fitted)]
-    assert verdicts(recording) == [("SAME", None)] * 37
+    assert used == [step for fitted in range(2, 162, 4) for step in (1, fitted)]
+    assert verdicts(recording) == [("SAME", None)] * 161
 
 
 def test_the_later_rounds_of_a_loop_answer_as_the_first(recorded):
