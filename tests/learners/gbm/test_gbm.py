@@ -19,6 +19,7 @@ from rcompat import (
     seeded,
     summary,
 )
+from tests.parity.support import r_eval
 
 BIRTHS = datasets.load("birthwt").astype({"race": "category"})
 
@@ -175,3 +176,17 @@ def test_plots_draw_on_the_given_axes():
     np.testing.assert_array_equal(errors.lines[1].get_ydata(), fit.valid_error)
     assert errors.lines[-1].get_xdata()[0] == best
     plt.close("all")
+
+
+@pytest.mark.live
+def test_held_out_fits_are_those_of_a_data_frame_and_not_of_a_tibble():
+    code = (
+        "set.seed(1); gbm::gbm(bwt ~ age + lwt + race, 'gaussian', {}(d), n.trees = 20, "
+        "cv.folds = 3, n.cores = 1)$cv.fitted"
+    )
+    of_frame, of_tibble = (
+        r_eval(code.format(holder), ["gbm"], d=BIRTHS)["values"]
+        for holder in ("as.data.frame", "tibble::as_tibble")
+    )
+    np.testing.assert_array_equal(boosted(cv_folds=3, n_cores=1).cv_fitted, of_frame)
+    assert not np.allclose(of_tibble, of_frame)
