@@ -20,7 +20,7 @@ from ._batches import Batches
 from ._folder import DESCRIPTION, FORMAT, description_of
 from ._model import FileDigest, Place, Recording, Seeding, Step, Unchecked
 from ._parts import records_in
-from ._restating import Restated, restated
+from ._restating import Restated, add_former_defaults, restated
 from ._states import State, States, is_supported
 from ._values import Values, text_in
 
@@ -156,6 +156,7 @@ class _Reading:
         call = Restated(obstacle="this version of rcompat does not have the function")
         if declared is not None and declared.is_step:
             call = restated(declared.function, record, self._values, self.steps)
+            add_former_defaults(call, name, self._versions.get("R", ""))
         before, after = (self._states.next(record.part(side)) for side in ("before", "after"))
         has_stream = is_supported(before) and is_supported(after)
         if not has_stream and not np.array_equal(before, after):

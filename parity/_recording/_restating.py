@@ -95,6 +95,13 @@ def restated(
     return call
 
 
+def add_former_defaults(call: Restated, function: str, r_version: str) -> None:
+    """Spells out what an older R did unasked, and rcompat does on request."""
+    r_class = getattr(call.arguments.get("object"), "r_class", None)
+    if (function, r_class) == ("anova", "glm") and r_version.startswith(("4.2.", "4.3.")):
+        call.arguments.setdefault("test", False)
+
+
 def _given(arguments: RObject, values: Values) -> list[tuple[str, Any]]:
     return [(name, values.decoded(encoded)) for name, encoded in arguments.items()]
 

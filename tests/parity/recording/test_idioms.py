@@ -114,3 +114,12 @@ def test_a_later_calls_result_is_compared_in_the_form_that_r_gives_it(recorded, 
     if name == "caret" and not recording.steps:
         pytest.skip("R lacks caret")
     assert len(recording.steps) >= 3 and not recording.incomplete and others(recording) == []
+
+
+def test_anova_of_a_glm_has_the_default_test_of_the_r_that_ran_it(recorded):
+    recording = recorded("""
+        small <- glm(breaks ~ wool, poisson, warpbreaks); large <- update(small, ~ . + tension)
+        anova(large); anova(small, large); anova(large, test = "Chisq")
+        anova(lm(breaks ~ wool, warpbreaks))
+    """)
+    assert len(recording.steps) == 7 and others(recording) == []
