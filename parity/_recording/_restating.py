@@ -45,6 +45,11 @@ class Restated:
     rows: int | None = None
     obstacle: str | None = None
 
+    @property
+    def model_class(self) -> str | None:
+        """R's class of the earlier result that the call is made on."""
+        return getattr(self.arguments.get("object"), "r_class", None)
+
 
 @dataclass(frozen=True)
 class _Signature:
@@ -73,7 +78,7 @@ def restated(
                 call.obstacle = f"R evaluates its argument '{name}' where that cannot be seen"
         elif isinstance(value, Unevaluated):
             call.ignored[name] = call.arguments.pop(name).code
-        elif (getattr(call.arguments.get("object"), "r_class", None), name) in _WITHOUT_EFFECT:
+        elif (call.model_class, name) in _WITHOUT_EFFECT:
             call.ignored[name] = _shown(call.arguments.pop(name))
         elif value is None and function.__name__ != "update":
             del call.arguments[name]
@@ -97,8 +102,7 @@ def restated(
 
 def add_former_defaults(call: Restated, function: str, r_version: str) -> None:
     """Spells out what an older R did unasked, and rcompat does on request."""
-    r_class = getattr(call.arguments.get("object"), "r_class", None)
-    if (function, r_class) == ("anova", "glm") and r_version.startswith(("4.2.", "4.3.")):
+    if (function, call.model_class) == ("anova", "glm") and r_version.startswith(("4.2.", "4.3.")):
         call.arguments.setdefault("test", False)
 
 

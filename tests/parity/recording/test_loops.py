@@ -6,13 +6,9 @@ import numpy as np
 import pytest
 
 from parity._recording._model import Earlier
-from parity._recording._replay import replay
+from tests.parity.recording.support import verdicts
 
 pytestmark = pytest.mark.live
-
-
-def verdicts(recording):
-    return [(outcome.verdict, outcome.reason) for outcome in replay(recording)]
 
 
 def test_a_long_loop_stays_small_and_is_still_checked(recorded):

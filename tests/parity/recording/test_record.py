@@ -17,6 +17,7 @@ from parity._recording._read import read_recording
 from parity._recording._record import rscript
 from parity._recording._recorder import recorder_text
 from parity._recording._replay import replay
+from tests.parity.recording.support import verdicts
 
 pytestmark = pytest.mark.live
 
@@ -55,10 +56,6 @@ AWKWARD_STEPS = (
     "13 svm, 15 predict, 17 glm, 18 update, 18 anova, 19 glm, 19 summary, 20 bagging, 21 nnet, "
     "22 tune_svm, 23 predict, 24 ksvm, 24 predict, 25 predict, 27 glm"
 )
-
-
-def verdicts(recording):
-    return [(outcome.verdict, outcome.reason) for outcome in replay(recording)]
 
 
 def test_an_awkward_script_runs_unchanged_and_replays(recorded, plain_output, capfd):
