@@ -222,3 +222,33 @@ def test_another_collation_is_named_as_the_cause(tmp_path, monkeypatch):
     assert "set_collation('C')" in result.first_divergence
     with using_settings({"collation": "C"}):
         assert verified(port).first_divergence is None
+
+
+@pytest.mark.parametrize(
+    "package, learner, draws, fitted",
+    [
+        ("stats", "glm", 2, 0),
+        ("randomForest", "randomForest", 2, 1),
+        ("e1071", "svm", 2, 1),
+        ("nnet", "nnet", 2, 1),
+        ("ipred", "bagging", 3, 2),
+    ],
+)
+def test_a_sample_within_the_data_argument_is_drawn_as_often_as_r_evaluates_it(
+    package, learner, draws, fitted, tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    options = {"size": 1} if learner == "nnet" else {}
+    size = ", size = 1" if options else ""
+    call = f"{package}::{learner}(mpg ~ wt + hp, data = mtcars[sample(32, 28), ]{size})"
+    Path("analysis.R").write_text(f"set.seed(1); fit <- {call}\n")
+    folder, cars = parity.record("analysis.R", "recording"), rcompat.datasets.load("mtcars")
+
+    def port(count, used):
+        with parity.verifying(folder), rcompat.seeded(1):
+            rows = [rcompat.sample(32, 28) for _ in range(count)][used]
+            getattr(rcompat, learner)("mpg ~ wt + hp", data=cars.iloc[rows - 1], **options)
+
+    port(draws, fitted)
+    with pytest.raises(AssertionError, match="draws behind"):
+        port(1, 0)
